@@ -9,28 +9,28 @@ import { AnnounceChanges } from '../ui/announcer';
 const banners: Record<Progress, { tone: Tone; title: string; text: string }> = {
   running: {
     tone: 'running',
-    title: 'The re-determination is running',
+    title: 'The determination is running',
     text: 'This page updates by itself when it lands.',
   },
   retrying: {
     tone: 'attention',
-    title: 'The re-determination met a fault',
-    text: 'It will be tried again by itself. Coverage continues meanwhile.',
+    title: 'The determination met a fault',
+    text: 'It will be tried again by itself. Nobody loses coverage meanwhile.',
   },
   waiting_for_figure: {
     tone: 'attention',
     title: 'Waiting for a new policy figure',
-    text: 'The result would reduce coverage under a limit that is due to be replaced. It runs again by itself once the state office loads the new figure. Coverage continues meanwhile.',
+    text: 'The result would deny or reduce coverage under a limit that is due to be replaced. It runs again by itself once the state office loads the new figure. Nobody loses coverage meanwhile.',
   },
   no_figure: {
     tone: 'bad',
     title: 'The rules lack a limit that this case needs',
-    text: 'No amount is loaded for this date or household size. Coverage continues, and the deadline is still running. Check the date, or ask an admin to load the figure, then run it again.',
+    text: 'No amount is loaded for this date or household size. Nobody loses coverage, but the deadline is still running. Check the date, or ask an admin to load the figure, then run it again.',
   },
   failed: {
     tone: 'bad',
-    title: 'The re-determination could not be made',
-    text: 'Coverage continues, and the deadline is still running. Run it again, and tell your supervisor if it fails again.',
+    title: 'The determination could not be made',
+    text: 'Nobody loses coverage, but the deadline is still running. Run it again, and tell your supervisor if it fails again.',
   },
 };
 

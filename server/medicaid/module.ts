@@ -5,7 +5,7 @@ import { eventLabels, type EventName } from './change-events';
 import { pruneOrderJobs } from './prune-order-jobs';
 import { onHouseholdEdited } from './run-again';
 import { resumeWaitingOrders, runOrder } from './run-order';
-import { reportWork } from './work-kinds';
+import { applicationWork, reportWork } from './work-kinds';
 
 export const medicaidModule: Module = {
   jobs: [runOrder],
@@ -28,7 +28,7 @@ export const medicaidModule: Module = {
       read: () => sql`SELECT count(*) AS value FROM "ChangeReport" WHERE state = 'failed'`,
     },
   ],
-  workKinds: [reportWork],
+  workKinds: [reportWork, applicationWork],
   schedules: [resumeWaitingOrders, pruneOrderJobs],
   auditWording: {
     'medicaid.read': 'looked at the Medicaid tab',

@@ -1,7 +1,9 @@
 import { afterEach, expect, test } from 'vitest';
+import { plainFacts } from '#cli/demo/synthetic-households';
 import { jobKinds } from '#server/modules';
+import { today } from '#server/platform/clock';
 import { db } from '#server/platform/database';
-import { runJob } from '#server/platform/jobs/run-job';
+import { MAX_ATTEMPTS, runJob } from '#server/platform/jobs/run-job';
 import { changeReport, givenCase, monthly, onMedicare } from '#testing/households';
 import { drain, setToday, signIn } from '#testing/portal';
 import { pruneOrderJobs } from './prune-order-jobs';
@@ -58,6 +60,37 @@ test('an unknown application fails the report at once and loudly, and a re-run i
   await drain();
   expect(await report()).toMatchObject({ state: 'completed' });
   expect(await db().determination.findMany({ where: { orderId: order.id } })).toMatchObject([{ orderGeneration: 2 }]);
+});
+
+async function givenApplication(facts) {
+  const person = { firstName: 'Ida', lastName: crypto.randomUUID().replaceAll(/[^a-z]/g, 'x'), birthDate: '1/1/1950' };
+  const { caseId } = await worker.caseload.openCase({
+    ...{ program: 'medicaid', appliedOn: today(), differentPerson: true, source: 'worker', verification: 'verified' },
+    contact: { county: 'Fulton', language: 'en' },
+    members: [{ key: crypto.randomUUID(), person, facts }],
+  });
+  const owed = () => db().workItem.findMany({ where: { caseId, kind: 'undecided-application', finishedOn: null } });
+  return { caseId, owed, order: await db().order.findFirst({ where: { caseId } }) };
+}
+
+test('an application that cannot be determined stays in the worker’s queue until it is', async () => {
+  const { caseId, owed, order } = await givenApplication({});
+  await db().job.updateMany({ where: { subjectId: order.id }, data: { attempts: MAX_ATTEMPTS } });
+  await drain();
+  expect(await owed()).toMatchObject([{ dueOn: new Date('2026-12-24') }]);
+
+  await worker.medicaid.runAgain({ caseId });
+  await drain();
+  expect(await owed()).toEqual([]);
+  expect(await db().determination.count({ where: { caseId } })).toBe(1);
+});
+
+test('an application whose denial waits for a figure is in the worker’s queue', async () => {
+  setToday('2027-01-15');
+  const { caseId, owed } = await givenApplication({ ...plainFacts, ...onMedicare, resources: { countable: '20,000' } });
+  await drain();
+  expect((await worker.medicaid.read({ caseId })).progress).toEqual(['waiting_for_figure']);
+  expect(await owed()).toHaveLength(1);
 });
 
 test('an adverse result that rests on an overdue figure waits, and spends no attempt', async () => {

@@ -8,6 +8,7 @@ import { liveRuleset } from '#server/rules/live-ruleset';
 import { determineOrders } from './determine-orders';
 import { holdUndecided } from './finishing/hold-closure';
 import { type Order, orderJob, RULESET } from './orders';
+import { queueUndecidedApplication } from './settle-reports';
 
 const waitingOn = (revision: number): string => `overdue-figure:${revision}`;
 
@@ -30,6 +31,7 @@ export const runOrder: JobKind = {
     const { waiting } = await determineOrders(tx, ruleset, [order]);
     if (waiting.length === 0) return 'done';
     await holdUndecided(tx, order.caseId);
+    await queueUndecidedApplication(tx, order);
     await audit(tx, [
       { action: 'medicaid.waiting-for-figure', actorId: null, subject: { caseId: order.caseId, orderId } },
     ]);
@@ -37,13 +39,14 @@ export const runOrder: JobKind = {
   },
 
   async onTerminalFailure(tx, orderId, cause) {
-    const { caseId, originId } = await tx.order.findUniqueOrThrow({ where: { id: orderId } });
+    const { caseId, originId, trigger } = await tx.order.findUniqueOrThrow({ where: { id: orderId } });
     await lockCases(tx, [caseId]);
     await tx.changeReport.updateMany({
       where: { id: originId, state: { not: 'completed' } },
       data: { state: 'failed', failureCode: cause, completedOn: null },
     });
     await holdUndecided(tx, caseId);
+    await queueUndecidedApplication(tx, { caseId, trigger });
     await audit(tx, [{ action: 'medicaid.failed', actorId: null, subject: { caseId, orderId, cause } }]);
   },
 };

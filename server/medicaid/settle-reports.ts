@@ -1,13 +1,15 @@
 import { cancelUnprinted } from '#server/notices/issue-notices';
 import { today } from '#server/platform/clock';
 import { selectRows, sql, type Tx } from '#server/platform/database';
-import { addDays, type IsoDate } from '#server/platform/dates';
+import { addDays, fromDbDate } from '#server/platform/dates';
+import type { WorkKind } from '#server/platform/module';
 import { figureOn } from '#server/rules/figures';
+import { liveRuleset } from '#server/rules/live-ruleset';
 import type { Ruleset } from '#server/rules/ruleset';
 import { finishWork, raiseWork, waitOnClient } from '#server/work/work-items';
-import type { Order } from './orders';
+import { type Order, RULESET } from './orders';
 import { isAdverse, type Standing } from './standing';
-import { reportWork, resultWork } from './work-kinds';
+import { applicationWork, reportWork, resultWork } from './work-kinds';
 
 interface Settlement {
   caseId: string;
@@ -21,10 +23,33 @@ interface Settlement {
 
 const idsOf = (cases: readonly Settlement[]): string[] => cases.map(({ caseId }) => caseId);
 
-function deadline(ruleset: Ruleset, order?: Order): IsoDate {
-  const [figure, from] =
-    order?.trigger === 'application' ? ['applicationDays', order.asOf] : ['cmdDeadlineDays', today()];
-  return addDays(from, figureOn(ruleset, figure, today()).value);
+interface Owed {
+  caseId: string;
+  trigger?: string;
+}
+
+/** An application's time runs from the day that it was received, and anything else's from today. */
+async function raiseCaseWork(tx: Tx, ruleset: Ruleset, kind: WorkKind, cases: readonly Owed[]): Promise<void> {
+  const applying = cases.filter(({ trigger }) => trigger === 'application').map(({ caseId }) => caseId);
+  const applications =
+    applying.length > 0 ? await tx.application.findMany({ where: { caseId: { in: applying } } }) : [];
+  const received = new Map(applications.map(({ caseId, receivedOn }) => [caseId, fromDbDate(receivedOn)]));
+  const items = cases.map(({ caseId }) => {
+    const days = figureOn(ruleset, received.has(caseId) ? 'applicationDays' : 'cmdDeadlineDays', today()).value;
+    return {
+      subjectId: caseId,
+      caseId,
+      program: 'medicaid',
+      dueOn: addDays(received.get(caseId) ?? today(), days),
+    } as const;
+  });
+  await raiseWork(tx, kind, items);
+}
+
+/** Any other order that is held up has a change report, which is in the worker's queue already. */
+export async function queueUndecidedApplication(tx: Tx, order: Owed): Promise<void> {
+  if (order.trigger === 'application')
+    await raiseCaseWork(tx, await liveRuleset(tx, RULESET), applicationWork, [order]);
 }
 
 /** A checklist that nothing depends on any more is closed, and stays out of the mail. */
@@ -61,18 +86,13 @@ export async function settleReports(tx: Tx, ruleset: Ruleset, cases: readonly Se
     reportWork,
     settled.filter(({ state }) => state === 'completed').map(({ id }) => id),
   );
+  await finishWork(tx, applicationWork, idsOf(cases.filter(({ order }) => order?.trigger === 'application')));
   const reported = new Set(settled.map(({ caseId }) => caseId));
-  await raiseWork(
+  await raiseCaseWork(
     tx,
+    ruleset,
     resultWork,
-    waiting
-      .filter(({ caseId }) => !reported.has(caseId))
-      .map(({ caseId, order }) => ({
-        subjectId: caseId,
-        caseId,
-        program: 'medicaid',
-        dueOn: deadline(ruleset, order),
-      })),
+    waiting.filter(({ caseId }) => !reported.has(caseId)).map(({ caseId, order }) => order ?? { caseId }),
   );
 
   const waited = cases.filter(({ wasWaiting }) => wasWaiting);

@@ -26,6 +26,9 @@ export const resultWork: WorkKind = {
   nextStep: owedByWorker,
 };
 
+/** About a case whose application could not be determined, or waits for a figure. Its deadline runs all the same. */
+export const applicationWork: WorkKind = { name: 'undecided-application', label: 'Application not yet decided', href };
+
 /** These two are about a closure. */
 export const holdWork: WorkKind = { name: 'held-closure', label: 'Closure on hold', href };
 export const hearingWork: WorkKind = { name: 'hearing', label: 'Hearing outcome', href };
