@@ -14,20 +14,17 @@ export function RulesFiles({
   name?: string;
   canEdit: boolean;
 }): ReactNode {
+  const exportButton = (
+    <DownloadButton from={{ path: 'rules.export', input: { key: version.key, at: version.at, name } }}>
+      {name ? 'Export this table' : 'Export the whole ruleset'}
+    </DownloadButton>
+  );
+  if (!canEdit) return <p>{exportButton}</p>;
   return (
-    <Section
-      title="As a file"
-      actions={
-        <DownloadButton from={{ path: 'rules.export', input: { key: version.key, at: version.at, name } }}>
-          {name ? 'Export this table' : 'Export the whole ruleset'}
-        </DownloadButton>
-      }
-    >
-      {canEdit && (
-        <Card>
-          <ImportForm key={version.revision} version={version} name={name} />
-        </Card>
-      )}
+    <Section title="As a file" actions={exportButton}>
+      <Card>
+        <ImportForm key={version.revision} version={version} name={name} />
+      </Card>
     </Section>
   );
 }

@@ -68,12 +68,11 @@ export function RulesOutline({ outline: { classes, graphs }, base }: { outline: 
 function Conditions({ cells }: Pick<RowDescription, 'cells'>): ReactNode {
   const conditions = cells.filter(({ isCondition, text }) => isCondition && text);
   if (conditions.length === 0) return 'In any other case';
-  const plain: Record<string, string> = { true: 'yes', false: 'no', null: 'not known' };
   return (
     <ul className="cw-rules-list">
-      {conditions.map(({ column, label, text }) => (
+      {conditions.map(({ column, label, text, words }) => (
         <li key={column}>
-          {label}: {plain[text] ?? <code>{text}</code>}
+          {label}: {words ?? <code>{text}</code>}
         </li>
       ))}
     </ul>

@@ -1,4 +1,5 @@
 import type { IsoDate } from '#server/platform/dates';
+import { conditionInWords } from './condition-in-words';
 import type { Graph, Row } from './content';
 import { describeValue } from './figures';
 import { stepsOf, tablesOf } from './graph';
@@ -10,8 +11,8 @@ export interface RowDescription {
   row: Pick<Row, '_id' | '_description' | '_spanish' | '_citation' | '_unconfirmed' | 'verdict'>;
   /** Its explanation, with what a decision would fill in named in brackets. */
   sentence: string;
-  /** Every column, blank ones too. */
-  cells: { column: string; label: string; text: string; isCondition: boolean }[];
+  /** Every column, blank ones too. A cell has `words` if it is simple enough to be said. */
+  cells: { column: string; label: string; text: string; words?: string; isCondition: boolean }[];
 }
 
 export interface GraphDescription {
@@ -52,6 +53,7 @@ export function describeGraph(content: RulesetContent, name: string, today: IsoD
         column: id,
         label,
         text: row[id] ?? '',
+        words: conditionInWords(content, row[id] ?? '', today),
         isCondition: index < inputs.length,
       })),
     })),

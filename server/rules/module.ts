@@ -22,7 +22,7 @@ export const rulesModule: Module = {
   invariants: [
     {
       name: 'revision-has-snapshot',
-      rule: 'Every revision of a ruleset has its snapshot.',
+      rule: 'Every revision of a ruleset has its stored copy.',
       blocking: true,
       violations: () => sql`
         SELECT r.key || '@' || n AS id FROM "Ruleset" r, generate_series(1, r."lastRevision") n

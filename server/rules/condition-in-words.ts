@@ -1,0 +1,67 @@
+import type { IsoDate } from '#server/platform/dates';
+import { formatDate } from '#server/platform/format';
+import { describeValue } from './figures';
+import type { RulesetContent } from './ruleset';
+import { spelledOut } from './wording';
+
+const constants = new Map([
+  ['true', 'yes'],
+  ['false', 'no'],
+  ['null', 'not known'],
+]);
+
+const comparisons: Record<string, [ofAmounts: string, ofDates: string]> = {
+  '<': ['under', 'before'],
+  '<=': ['at most', 'on or before'],
+  '>': ['over', 'after'],
+  '>=': ['at least', 'on or after'],
+};
+
+/** The names that the shipped tables compare with, other than figures. */
+const amounts = new Map([
+  ['ceiling', 'the limit'],
+  ['limits', 'the limit'],
+  ['resourceLimit', 'the resource limit'],
+  ['standard', 'the standard of need'],
+]);
+
+function tokenInWords({ classes }: RulesetContent, token: string): string {
+  const className = classes.find(({ coa }) => coa === token)?.name.en;
+  return (
+    className ??
+    spelledOut(token).replace(/\b(ssi|ssdi|abd|qrtp|iv e)\b/g, (word) => word.toUpperCase().replace(' ', '-'))
+  );
+}
+
+function valueInWords(content: RulesetContent, text: string, today: IsoDate): string | undefined {
+  if (/^-?\d+(\.\d+)?$/.test(text)) return text;
+  const [, token] = /^'(\w+)'$/.exec(text) ?? [];
+  if (token) return tokenInWords(content, token);
+  const [, name = '', part] = /^figure\.(\w+)(?:\.(individual|couple))?$/.exec(text) ?? [];
+  const figure = Object.hasOwn(content.figures, name) ? content.figures[name] : undefined;
+  const { value } = figure?.periods.findLast(({ startsOn }) => startsOn <= today) ?? {};
+  const amount = typeof value === 'object' && 'couple' in value && part ? value[part as keyof typeof value] : value;
+  if (figure && typeof amount === 'number') return describeValue(amount, figure.unit);
+  return constants.get(text) ?? amounts.get(text);
+}
+
+function termInWords(content: RulesetContent, term: string, today: IsoDate): string | undefined {
+  const [, onDate = '', date] = /^d\(\$\) ([<>]=?) d\('(\d{4}-\d\d-\d\d)'\)$/.exec(term) ?? [];
+  if (date) return `${comparisons[onDate]?.[1] ?? ''} ${formatDate(date)}`;
+  const [, operator = '==', operand = ''] = /^(?:(?:\$ )?([<>]=?|[!=]=) ?)?(.*)$/s.exec(term) ?? [];
+  const value = valueInWords(content, operand, today);
+  if (value === undefined || operator === '==') return value;
+  if (operator === '!=') return operand === 'null' ? 'known' : `anything but ${value}`;
+  return `${comparisons[operator]?.[0] ?? ''} ${value}`;
+}
+
+/**
+ * A table's condition as staff would say it, with today's figures: `>= figure.agedAge` is "at least 65 years".
+ * Undefined for anything but a list of plain comparisons, since words that were nearly right would mislead.
+ */
+export function conditionInWords(content: RulesetContent, condition: string, today: IsoDate): string | undefined {
+  const joins = new Set(condition.match(/ and | or |,/g));
+  if (joins.size > 1) return undefined;
+  const terms = condition.split(/ and | or |,/).map((term) => termInWords(content, term.trim(), today));
+  return terms.includes(undefined) ? undefined : terms.join(joins.has(' and ') ? ' and ' : ', or ');
+}
