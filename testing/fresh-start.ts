@@ -1,13 +1,13 @@
 // Test files share a process, so that each library is loaded once. Our own modules and their state start afresh in each.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { afterAll, vi } from 'vitest';
+import { keepEnvironment } from './environment';
 
-const outside = { ...process.env };
+const restoreEnvironment = keepEnvironment();
 
 afterAll(() => {
   vi.useRealTimers().unstubAllEnvs().resetModules();
-  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
-  Object.assign(process.env, outside);
+  restoreEnvironment();
   process.exitCode = undefined;
   for (const key of Object.getOwnPropertySymbols(globalThis)) {
     if (!key.description?.startsWith('casewright.')) continue;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { demoSettings, prepareDemoDatabase } from '#cli/demo/prepare-database';
 import { db } from '#server/platform/database';
+import { keepEnvironment } from './environment';
 import { scratch } from './scratch-services';
 
 declare module 'vitest' {
@@ -14,7 +15,7 @@ declare module 'vitest' {
 
 /** Prepares one database, with rules and staff, that each test file copies. */
 export default async function setup(project: Pick<TestProject, 'provide'>): Promise<() => Promise<void>> {
-  const outside = { ...process.env };
+  const restoreEnvironment = keepEnvironment();
   const [postgres, home] = await Promise.all([scratch(), mkdtemp(join(tmpdir(), 'casewright-keys-'))]);
   const stop = (): Promise<void> => postgres.stop().then(() => rm(home, { recursive: true }));
   try {
@@ -30,8 +31,7 @@ export default async function setup(project: Pick<TestProject, 'provide'>): Prom
     await stop();
     throw error;
   } finally {
-    for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
-    Object.assign(process.env, outside);
+    restoreEnvironment();
   }
 }
 
