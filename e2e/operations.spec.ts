@@ -90,7 +90,7 @@ test('an auditor reads every tab and runs the checks, and is offered no act', as
   await page.goto('/operations');
   await expect(acts).toHaveText(['Run the data checks']);
   await follow(page, 'Run the data checks');
-  await expect(page.getByRole('row', { name: 'latest word on each span' })).toContainText('Holds');
+  await expect(page.getByRole('row', { name: 'latest word on each period' })).toContainText('Holds');
   await checkScreen(page, 'data-checks');
 
   await page.goto('/operations/coverage-feed');

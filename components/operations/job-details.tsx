@@ -25,13 +25,15 @@ export function JobDetails({ job }: { job: Job }): ReactNode {
   const items = [
     { label: 'Status', text: <Tag {...states[job.state]} /> },
     { label: 'Problem', text: job.explanation },
-    { label: 'Error class', text: job.cause },
     { label: 'Partner', text: partner && <Link href={`/operations/partners/${partner.id}`}>{partner.name}</Link> },
     { label: 'Queue', text: job.queue },
     { label: 'Attempts', text: String(job.attempts) },
     { label: 'Created', text: job.created },
     { label: 'Next attempt', text: job.state === 'failed_retryable' && job.due },
     { label: 'Ended', text: job.ended },
+  ];
+  const forEngineers = [
+    { label: 'Error class', text: job.cause },
     { label: 'Event type', text: event?.type },
     { label: 'Event content', text: event && JSON.stringify(event.payload) },
     { label: partner ? 'Message id' : 'Record id', text: job.subjectId },
@@ -41,6 +43,10 @@ export function JobDetails({ job }: { job: Job }): ReactNode {
   return (
     <Card>
       <Details items={items.filter(({ text }) => text)} />
+      <details className="cw-disclosure">
+        <summary>Details for whoever runs Casewright</summary>
+        <Details items={forEngineers.filter(({ text }) => text)} />
+      </details>
     </Card>
   );
 }

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatList } from '#server/platform/format';
+import type { QueueName } from '#server/platform/jobs/job';
 import type { Output } from '../api';
 import { Alert } from '../ui/alert';
 import { Card, Section } from '../ui/headings';
+import { Link } from '../ui/link';
 import { Table } from '../ui/table';
 import { Tag } from '../ui/tag';
 
@@ -15,6 +17,9 @@ function waitText(seconds: number | null): string {
     ? formatCount(Math.floor(seconds / 60), 'minute')
     : formatCount(Math.floor(seconds / 3600), 'hour');
 }
+
+/** Where a queue's failing and held jobs can be seen to. */
+const homes: Partial<Record<QueueName, string>> = { ssa: '/operations/screening', partners: '/operations/partners' };
 
 const figure = (count: number): string => count.toLocaleString('en-US');
 
@@ -40,10 +45,17 @@ export function Queues({ queues, failingKinds }: Output<'operations.queues'>): R
           <Table
             caption="Queues"
             headings={['Queue', 'Waiting', 'Longest wait', 'Running', 'Will try again', 'On hold', 'Dead letters']}
-            rows={queues.map(({ label, due, oldestDueSeconds, running, retrying, paused, dead }) => ({
+            rows={queues.map(({ name, label, due, oldestDueSeconds, running, retrying, paused, dead }) => ({
               id: label,
               cells: [
-                ...[label, figure(due), waitText(oldestDueSeconds), figure(running), figure(retrying), figure(paused)],
+                homes[name] ? (
+                  <Link key="name" href={homes[name]}>
+                    {label}
+                  </Link>
+                ) : (
+                  label
+                ),
+                ...[figure(due), waitText(oldestDueSeconds), figure(running), figure(retrying), figure(paused)],
                 dead > 0 ? <Tag key="dead" label={figure(dead)} tone="bad" /> : '0',
               ],
             }))}

@@ -19,7 +19,7 @@ export function ReplayForm(): ReactNode {
     });
 
   return (
-    <Form state={state} onSubmit={() => ask()}>
+    <Form state={state} onSubmit={() => ask()} failure="That did not go through">
       <div onChange={() => setLast(undefined)}>
         <Questions fields={fields} />
       </div>

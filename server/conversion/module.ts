@@ -10,7 +10,7 @@ export const conversionModule: Module = {
   invariants: [
     {
       name: 'materialized-record-has-agreement',
-      rule: 'Every materialized record has its agreement in the ledger, with its batch’s cutover month.',
+      rule: 'Every imported record has its agreement in the ledger, with its batch’s cutover month.',
       blocking: true,
       violations: () => sql`
         SELECT r.id FROM "ConversionRecord" r JOIN "ConversionBatch" b ON b.id = r."batchId"

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { formatInstant } from '#server/platform/clock';
 import { sql } from '#server/platform/database';
+import { capitalize } from '#server/platform/format';
 import { defineList } from '#server/platform/lists';
 import { kindLabel } from './adapter-kinds';
 import { messageRows, type MessageStatus } from './messages';
@@ -40,14 +41,17 @@ export const messageList = defineList(ofPartner, {
       text: ({ createdAt }: MessageStatus & { jobId: string | null }) => formatInstant(createdAt),
       href: ({ jobId }) => (jobId ? `/operations/jobs/${jobId}` : undefined),
     },
-    { heading: 'Type', text: ({ type }) => type },
+    { heading: 'Type', text: ({ type }) => capitalize(type.replaceAll(/[._-]/g, ' ')) },
     {
       heading: 'Status',
       text: ({ state }) => messageStates[state].label,
       tone: ({ state }) => messageStates[state].tone,
     },
     { heading: 'Delivered', text: ({ deliveredAt }) => (deliveredAt ? formatInstant(deliveredAt) : '') },
-    { heading: 'Problem', text: ({ cause }) => (cause ? (explainCause(cause) ?? cause) : '') },
+    {
+      heading: 'Problem',
+      text: ({ cause }) => (cause ? (explainCause(cause) ?? 'A fault on our side. Open the message to see more.') : ''),
+    },
   ],
   filters: {
     status: {

@@ -4,6 +4,7 @@ import { jobKinds } from '#server/modules';
 import { db, newId, sql } from '#server/platform/database';
 import { jobLabel } from '#server/platform/jobs/job-labels';
 import { drain, refusalOf, signIn } from '#testing/portal';
+import { explainFailure } from './explain-failure';
 import { runChecks } from './run-checks';
 
 const admin = await signIn('admin');
@@ -18,7 +19,8 @@ test('dead letters are counted, explained, and retried alone or with their like'
   expect(await partnerQueue()).toMatchObject({ due: 0, dead: 11, oldestDueSeconds: null });
   expect((await admin.operations.queues()).failingKinds).toEqual(['Send a message to a partner']);
 
-  const [first, second] = (await admin.delivery.deadLetters.page({ of: {}, state: { queue: 'partners' } })).rows;
+  const [first, second] = (await admin.operations.deadLetters.page({ of: {}, state: { queue: 'partners' } })).rows;
+  expect(first.cells.at(-1).text).toMatch(/^The partner did not accept our credentials/);
   expect(await admin.operations.job({ jobId: first.id })).toMatchObject({
     explanation: expect.stringMatching(/credentials.*HTTP 401/),
     partner: { id: partnerId },
@@ -30,6 +32,16 @@ test('dead letters are counted, explained, and retried alone or with their like'
   expect(await admin.delivery.retry({ jobId: second.id, alike: true })).toMatchObject({ retried: 10 });
   await drain();
   expect(await db().partnerMessage.count({ where: { deliveredAt: null } })).toBe(0);
+});
+
+test.each([
+  ['abandoned', /stopped every time/],
+  ['57014', /ran out of time/],
+  ['53100', /ran out of disk/],
+  ['archive-unauthorized', /archive could not be used/],
+  ['TypeError', /did not expect/],
+])('a job that failed with %s says why in words', (cause, words) => {
+  expect(explainFailure(cause)).toMatch(words);
 });
 
 test('every kind of job has a name for staff', () => {

@@ -1,11 +1,10 @@
-import { explainCause } from '#server/exchange/wording';
 import { formatInstant } from '#server/platform/clock';
 import { db, selectRows, sql } from '#server/platform/database';
 import type { JobState } from '#server/platform/generated/enums';
-import { queueLabels } from '#server/platform/jobs/dead-letters';
 import { type QueueName, queueNames } from '#server/platform/jobs/job';
-import { jobLabel } from '#server/platform/jobs/job-labels';
+import { jobLabel, queueLabels } from '#server/platform/jobs/job-labels';
 import { noSuch } from '#server/platform/refusal';
+import { explainFailure } from './explain-failure';
 
 export interface Queue {
   name: QueueName;
@@ -96,7 +95,7 @@ export async function readJob(jobId: string): Promise<JobView> {
     alike,
     label: jobLabel(kind),
     queue: queueLabels[job.queue as QueueName],
-    explanation: explainCause(cause ?? '') ?? null,
+    explanation: cause && explainFailure(cause),
     created: formatInstant(job.createdAt),
     due: job.dueAt && formatInstant(job.dueAt),
     ended: job.endedAt && formatInstant(job.endedAt),

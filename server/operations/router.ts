@@ -7,6 +7,7 @@ import { command, query } from '#server/platform/procedures';
 import { staffChoices } from '#server/platform/staff';
 import { router } from '#server/platform/trpc';
 import { hasBinding } from '#server/ssa/bindings/installed';
+import { deadLetterList } from './dead-letter-list';
 import { readJob, readQueues } from './read-queues';
 import { runChecks } from './run-checks';
 import { ofStaff, readStaffMember, setStaffActive, staffList } from './staff';
@@ -20,6 +21,7 @@ const bindings: Bindings = { ssa_solq: hasBinding };
 export function operationsRouter(modules: readonly Module[]) {
   return router({
     queues: query('operations.read', z.void(), readQueues),
+    deadLetters: deadLetterList('operations.read'),
     job: query('operations.read', z.object({ jobId: z.uuid() }), (_actor, { jobId }) => readJob(jobId)),
     checks: query('operations.read', z.void(), () => runChecks(modules, SECONDS_PER_CHECK)),
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { programNames } from '#server/cases/fields';
 import type { Actor } from '#server/platform/access';
+import { SERVICE_DOMAIN } from '#server/platform/bearer-tokens';
 import { formatInstant } from '#server/platform/clock';
 import { db, selectRows, sql, type Tx } from '#server/platform/database';
 import { formatList } from '#server/platform/format';
@@ -25,7 +26,11 @@ const staffRows = sql`
   FROM "Staff" s JOIN "Unit" u ON u.id = s."unitId"`;
 
 const facts = [
-  { heading: 'Email', sortBy: 'email', text: (row: StaffRow) => row.email },
+  {
+    heading: 'Email',
+    sortBy: 'email',
+    text: ({ email }: StaffRow) => (email.endsWith(SERVICE_DOMAIN) ? 'None: it is a program' : email),
+  },
   { heading: 'Unit', sortBy: 'unit', text: (row: StaffRow) => row.unit },
   {
     heading: 'Programs',

@@ -11,6 +11,9 @@ import { callingClients } from './request-context';
 import { claimsRole, signInRefusals } from './sessions';
 import { discoveryUrl, settings } from './settings';
 
+/** A program's staff row needs an email, and this one can belong to nobody. */
+export const SERVICE_DOMAIN = '@service.invalid';
+
 const ALGORITHMS = ['RS256', 'PS256', 'ES256'];
 const SERVICES_UNIT = 'Connected systems';
 
@@ -75,7 +78,7 @@ async function serviceAccount(client: string): Promise<Staff> {
   if (known) return known;
   await db().unit.createMany({ data: { name: SERVICES_UNIT }, skipDuplicates: true });
   const { id: unitId } = await db().unit.findUniqueOrThrow({ where: { name: SERVICES_UNIT } });
-  const email = `${encodeURIComponent(client)}@service.invalid`.toLowerCase();
+  const email = `${encodeURIComponent(client)}${SERVICE_DOMAIN}`.toLowerCase();
   await db().staff.createMany({
     data: { oidcSubject, email, name: client, unitId, programs: [] },
     skipDuplicates: true,

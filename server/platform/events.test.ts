@@ -83,7 +83,7 @@ test('a failing handler leaves no effect, backs off, and ends as a dead letter t
 
   for (let attempt = 2; attempt <= MAX_ATTEMPTS; attempt++) await makeDue(event).then(() => runJob(kinds, event.jobId));
   expect(await jobOf(event)).toMatchObject({ state: 'failed_terminal', attempts: 12, cause: 'TypeError' });
-  expect((await admin.delivery.deadLetters.page({ of: {} })).rows).toMatchObject([{ id: event.jobId }]);
+  expect((await admin.operations.deadLetters.page({ of: {} })).rows).toMatchObject([{ id: event.jobId }]);
   expect(await effectsOf(event)).toEqual([]);
 
   fault = undefined;

@@ -6,7 +6,7 @@ import { db } from './database';
 import { addDays } from './dates';
 import { isDemo } from './deployment';
 import { replayEvents } from './events';
-import { deadLetters, retryDeadLetter } from './jobs/dead-letters';
+import { retryDeadLetter } from './jobs/dead-letters';
 import { command, query } from './procedures';
 import { noteActivity } from './sessions';
 import { router } from './trpc';
@@ -46,7 +46,6 @@ export const sessionRouter = router({
 });
 
 export const deliveryRouter = router({
-  deadLetters: deadLetters('operations.read'),
   retry: command('operations.act', z.object({ jobId: z.uuid(), alike: z.boolean().default(false) }), retryDeadLetter),
   replay: command('events.replay', replayWindow, async (tx, _actor, window) => ({
     ...window,

@@ -56,7 +56,7 @@ export const subsidyInvariants: Invariant[] = [
   },
   {
     name: 'subsidy-status-head',
-    rule: 'An agreement’s status is the last link of its status chain.',
+    rule: 'An agreement’s status is the latest in its status history.',
     blocking: true,
     violations: () => sql`
       SELECT id FROM "Agreement" a

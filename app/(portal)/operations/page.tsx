@@ -13,7 +13,7 @@ export const metadata: Metadata = { title: 'Operations' };
 export default async function Operations({ searchParams }: Page): Promise<ReactNode> {
   const [queues, deadLetters, { permissions }] = await Promise.all([
     api.operations.queues(),
-    loadList('delivery.deadLetters', {}, searchParams),
+    loadList('operations.deadLetters', {}, searchParams),
     me(),
   ]);
   return (

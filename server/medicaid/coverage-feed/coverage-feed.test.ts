@@ -157,7 +157,7 @@ test('what a former recipient never took goes to the next one, which cannot be a
   const next = await givenRecipient();
   await runSchedule(sendChanges);
   expect(next.messages()).toEqual(former.messages());
-  expect((await admin.delivery.deadLetters.page({ of: {} })).rows).toEqual([]);
+  expect((await admin.operations.deadLetters.page({ of: {} })).rows).toEqual([]);
 });
 
 test('each day has one file, empty or not, and it downloads the same whatever happens later', async () => {

@@ -9,7 +9,7 @@ export const coverageFeedModule: Module = {
   invariants: [
     {
       name: 'feed-matches-coverage',
-      rule: 'The coverage feed’s latest word on each span is what the span says now.',
+      rule: 'The coverage feed’s latest word on each period of coverage is what the case says now.',
       blocking: true,
       violations: () => sql`
         SELECT s.id FROM "CoverageSpan" s LEFT JOIN (

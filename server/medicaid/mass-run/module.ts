@@ -21,7 +21,7 @@ export const massRunModule: Module = {
   invariants: [
     {
       name: 'mass-run-complete',
-      rule: 'A completed mass re-determination has decided every household in its cohort.',
+      rule: 'A completed mass re-determination has decided every household that it chose.',
       blocking: true,
       violations: () => sql`
         SELECT id FROM "MassRun" r

@@ -1,3 +1,14 @@
+import type { QueueName } from './job';
+
+export const queueLabels: Record<QueueName, string> = {
+  orders: 'Determinations',
+  events: 'Events',
+  ssa: 'SSA screening',
+  partners: 'Partner messages',
+  bulk: 'Bulk and scheduled work',
+  backlog: 'Re-determinations from files and runs',
+};
+
 const labels: Record<string, string> = {
   'conversion.finalize': 'Finalize a conversion batch',
   'conversion.stage-file': 'Read a conversion file',

@@ -21,7 +21,7 @@ export const retentionModule: Module = {
   invariants: [
     {
       name: 'ssa-transport-is-pruned',
-      rule: 'No ended SSA job, and no file’s list of unapplied records, outlives the transport window without a hold.',
+      rule: 'No ended SSA job, and no file’s list of unapplied records, is kept past its time without a legal hold.',
       blocking: false,
       violations: overrun(windows.transport),
     },
@@ -33,7 +33,7 @@ export const retentionModule: Module = {
     },
     {
       name: 'screening-member-has-transport',
-      rule: 'Every screening member that was to be sent has its inquiry or its hand-off, and not both.',
+      rule: 'Every screening member that was to be sent has its SSA job or that job’s summary, and not both.',
       blocking: true,
       violations: () => sql`
         SELECT id FROM "ScreeningMember" m WHERE status <> 'excepted'

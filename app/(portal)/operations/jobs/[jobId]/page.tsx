@@ -9,7 +9,7 @@ export const metadata: Metadata = { title: 'Job' };
 export default async function Job({ params }: Page<{ jobId: string }>): Promise<ReactNode> {
   const [job, { permissions }] = await Promise.all([api.operations.job(await params), me()]);
   return (
-    <SubPage back={{ href: '/operations', label: 'Operations' }} title="Job" lead={job.label}>
+    <SubPage back={{ href: '/operations', label: 'Operations' }} title={job.label}>
       <JobDetails job={job} />
       {permissions.includes('operations.act') && <RetryJob job={job} />}
     </SubPage>
