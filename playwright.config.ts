@@ -9,10 +9,12 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   forbidOnly: true,
   reporter: 'list',
-  // A promotion changes the rules under every household, so it waits until the others are done. `--no-deps` runs it alone.
+  // A promotion changes the rules under every household, so it waits until the others are done. The walk through every
+  // screen comes last, to see all that they leave behind. `--no-deps` runs either alone.
   projects: [
-    { name: 'portal', testIgnore: 'promotion.spec.ts' },
+    { name: 'portal', testIgnore: ['promotion.spec.ts', 'every-screen.spec.ts'] },
     { name: 'promotion', testMatch: 'promotion.spec.ts', dependencies: ['portal'] },
+    { name: 'walk', testMatch: 'every-screen.spec.ts', dependencies: ['promotion'] },
   ],
   use: {
     baseURL: process.env.CASEWRIGHT_URL,

@@ -1,18 +1,13 @@
 'use client';
 import type { ReactNode } from 'react';
+import { PAGE_FAILED, TryAgain } from '#components/shell/page-failed';
 import { Standalone } from '#components/shell/standalone';
-import { Link } from '#components/ui/link';
 
+/** For when even the menu cannot be shown, as when the database is down. */
 export default function Unavailable(): ReactNode {
   return (
-    <Standalone title="This page could not be shown">
-      <p>Nothing that you saved is lost. Try again in a moment, and tell your help desk if it keeps happening.</p>
-      <div className="cw-actions">
-        <button type="button" className="usa-button" onClick={() => location.reload()}>
-          Try again
-        </button>
-        <Link href="/">Go to the start page</Link>
-      </div>
+    <Standalone title={PAGE_FAILED}>
+      <TryAgain />
     </Standalone>
   );
 }

@@ -3,6 +3,7 @@ import { cookies, headers } from 'next/headers';
 import { notFound, redirect } from 'next/navigation';
 import { cache } from 'react';
 import type { DataListProps } from '#components/ui/data-list';
+import type { Permission } from '#server/platform/access';
 import { sessionOf } from '#server/platform/auth';
 import type { ListPage } from '#server/platform/lists';
 import { isRefusal } from '#server/platform/refusal';
@@ -25,6 +26,11 @@ export const api = createCaller(context, {
 });
 
 export const me = cache(() => api.session.me());
+
+/** For a page that reads less than its form needs, so that nobody fills in a form that they cannot send. */
+export async function requirePermission(needs: Permission, otherwise = '/not-allowed'): Promise<void> {
+  if (!(await me()).permissions.includes(needs)) redirect(otherwise);
+}
 
 export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
 

@@ -115,12 +115,11 @@ test('an idle session warns, ends, and can be resumed with the form intact', asy
   await page.getByRole('link', { name: 'Add a member' }).click();
   await page.getByLabel('First name').fill('Maud');
   await checkScreen(page, 'add-member');
+  const newest = `(SELECT s.id FROM "Session" s JOIN "Staff" ON "Staff".id = "staffId" WHERE name = 'Devon Pike' ORDER BY s.id DESC LIMIT 1)`;
   const idleFor = async (minutes) => {
-    await inDatabase(
-      `UPDATE "Session" SET "lastActiveAt" = now() - make_interval(mins => $1)
-       WHERE id = (SELECT s.id FROM "Session" s JOIN "Staff" ON "Staff".id = "staffId" WHERE name = 'Devon Pike' ORDER BY s.id DESC LIMIT 1)`,
-      [minutes],
-    );
+    await inDatabase(`UPDATE "Session" SET "lastActiveAt" = now() - make_interval(mins => $1) WHERE id = ${newest}`, [
+      minutes,
+    ]);
     await page.evaluate(() => dispatchEvent(new Event('focus')));
   };
 
@@ -137,6 +136,11 @@ test('an idle session warns, ends, and can be resumed with the form intact', asy
   await chooseAccount(await opened, 'Devon Pike');
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(page.getByLabel('First name')).toHaveValue('Maud');
+
+  await inDatabase(`UPDATE "Session" SET "startedAt" = now() - interval '11 hours 59 minutes' WHERE id = ${newest}`);
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await expect(page.getByRole('dialog')).toContainText('A session lasts 12 hours at most');
+  await checkScreen(page, 'session-too-old');
 });
 
 test('the server guards its door', async ({ page, request }) => {

@@ -26,7 +26,7 @@ async function handOver(page, label) {
 
 async function record(page, section, choice, submit) {
   const form = page.getByRole('region', { name: section });
-  await form.getByRole('combobox').selectOption(choice);
+  await form.getByLabel(choice).check();
   await form.getByLabel('Case note').fill('As the letter in the file says.');
   await press(page, submit);
 }

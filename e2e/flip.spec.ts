@@ -123,7 +123,7 @@ test('when nothing fits, coverage stays open until the worker confirms and the n
   await checkScreen(watcher, 'medicaid-closing');
 
   await watcher.getByRole('link', { name: 'Hold or undo' }).click();
-  await watcher.getByLabel('What came in').selectOption('A hearing request');
+  await watcher.getByLabel('A hearing request').check();
   await watcher.getByLabel('Case note').fill('He asked in writing.');
   await checkScreen(watcher, 'closure');
   await watcher.getByRole('button', { name: 'Hold the closure' }).click();

@@ -56,7 +56,7 @@ test('a newborn gets an exception, results arrive live, and a supervisor reviews
   const supervisor = await pageOf(browser, 'Sam Okafor');
   await supervisor.goto(page.url());
   await supervisor.getByRole('link', { name: 'Review the exception for Wren' }).click();
-  await supervisor.getByLabel('Your decision').selectOption('rejected');
+  await supervisor.getByLabel('Reject it').check();
   await supervisor.getByLabel('Why, and what the worker should do').fill('The card has come. Ask the foster parent.');
   await checkScreen(supervisor, 'screening-review');
   await supervisor.getByRole('button', { name: 'Save the review' }).click();

@@ -1,15 +1,8 @@
 import type { ReactNode } from 'react';
-import { Card, PageHeading } from '#components/ui/headings';
-import { Link } from '#components/ui/link';
+import { NotFound } from '#components/shell/not-found';
 
-export default function NotFound(): ReactNode {
+export default function RecordNotFound(): ReactNode {
   return (
-    <>
-      <PageHeading title="Not found" />
-      <Card>
-        <p>That record does not exist or is not in your caseload. Search for the person to see who holds their case.</p>
-        <Link href="/">Go to the start page</Link>
-      </Card>
-    </>
+    <NotFound>That record does not exist, or is not yours to see. Check the address, or choose from the menu.</NotFound>
   );
 }

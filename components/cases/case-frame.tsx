@@ -9,6 +9,7 @@ import { LiveRefresh } from '../shell/live-refresh';
 import type { Destination } from '../shell/navigation';
 import { PageHeading } from '../ui/headings';
 import { ButtonLink, Link } from '../ui/link';
+import { SubPage } from '../ui/sub-page';
 import { Tag } from '../ui/tag';
 
 /** Each `href` continues the case's own address. */
@@ -81,14 +82,11 @@ interface TaskProps {
 /** One form or document within a case, with the way back. */
 export function CaseTask({ file, tab = '', children, ...heading }: TaskProps): ReactNode {
   return (
-    <>
-      <p className="cw-back">
-        <Link href={`/cases/${file.caseId}${tab}`}>
-          {caseTitle(file.members[0])}, case {file.number}
-        </Link>
-      </p>
-      <PageHeading {...heading} />
+    <SubPage
+      back={{ href: `/cases/${file.caseId}${tab}`, label: `${caseTitle(file.members[0])}, case ${file.number}` }}
+      {...heading}
+    >
       {children}
-    </>
+    </SubPage>
   );
 }

@@ -81,7 +81,7 @@ export function MemberCard({
       }
     >
       {facts.length === 0 ? (
-        <p className="cw-empty">Nothing is known about {name} on this date.</p>
+        <p className="cw-empty">No facts are recorded for this date.</p>
       ) : (
         <Table
           caption={`Facts about ${name}`}

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import type { BatchView } from '#server/conversion/read-batch';
-import { batchName, batchStatuses } from '#server/conversion/wording';
+import { batchName, batchStatus } from '#server/conversion/wording';
 import { formatCount, formatDate, formatMonth } from '#server/platform/format';
 import { DownloadButton } from '../ui/download';
-import { PageHeading } from '../ui/headings';
 import { Link } from '../ui/link';
+import { SubPage } from '../ui/sub-page';
 import { Tag } from '../ui/tag';
 import { NextStep } from './next-step';
-import './conversion.css';
 
 const tabs = { '': 'Records', '/payments': 'Payments and approval', '/files': 'Files', '/manifest': 'Manifest' };
 
@@ -18,26 +17,23 @@ interface Props {
 }
 
 export function BatchFrame({ batch, tab, children }: Props): ReactNode {
-  const { batchId, snapshotOn, cutoverMonth, expectedCount, state } = batch;
+  const { batchId, snapshotOn, cutoverMonth, expectedCount } = batch;
   return (
-    <div className="cw-batch">
-      <p className="cw-back">
-        <Link href="/conversion">All batches</Link>
-      </p>
-      <PageHeading
-        title={batchName(batch)}
-        lead={`${formatCount(expectedCount, 'record')} as of ${formatDate(snapshotOn)}. Cutover month: ${formatMonth(cutoverMonth)}.`}
-        actions={
-          <>
-            {batch.review && (
-              <DownloadButton from={{ path: 'conversion.report', input: { batchId } }}>
-                Download the report
-              </DownloadButton>
-            )}
-            <Tag {...batchStatuses[state]} />
-          </>
-        }
-      />
+    <SubPage
+      back={{ href: '/conversion', label: 'All batches' }}
+      title={batchName(batch)}
+      lead={`${formatCount(expectedCount, 'record')} as of ${formatDate(snapshotOn)}. Cutover month: ${formatMonth(cutoverMonth)}.`}
+      actions={
+        <>
+          {batch.review && (
+            <DownloadButton from={{ path: 'conversion.report', input: { batchId } }}>
+              Download the report
+            </DownloadButton>
+          )}
+          <Tag {...batchStatus(batch)} />
+        </>
+      }
+    >
       <NextStep batch={batch} />
       <nav className="cw-tabs cw-tabs--page" aria-label="This batch">
         {Object.entries(tabs).map(([href, label]) => (
@@ -52,6 +48,6 @@ export function BatchFrame({ batch, tab, children }: Props): ReactNode {
         ))}
       </nav>
       {children}
-    </div>
+    </SubPage>
   );
 }

@@ -6,6 +6,7 @@ import { CommandForm } from '../form/command-form';
 import { Select } from '../form/controls';
 import { DownloadButton } from '../ui/download';
 import { Card, Section } from '../ui/headings';
+import { Table } from '../ui/table';
 
 /** What is mapped already, and then what is not, once each. */
 function mappable<Entry extends { theirs: string; column?: string }>(
@@ -20,6 +21,13 @@ function mappable<Entry extends { theirs: string; column?: string }>(
 }
 
 const optionsOf = (words: readonly string[]): [string, string][] => words.map((word) => [word, word]);
+
+function Mapped({ columns, codes }: BatchView['mapping']): ReactNode {
+  const rows = [...columns.map((entry) => ({ ...entry, column: 'The headings' })), ...codes].map(
+    ({ column, theirs, ours }) => ({ id: column + theirs, cells: [theirs, column, ours] }),
+  );
+  return <Table caption="The mapping" headings={['The source has', 'In', 'It stands for']} rows={rows} />;
+}
 
 export function MappingForm({ batch }: { batch: BatchView }): ReactNode {
   const { batchId, mapping, deliveries, state, mayChange } = batch;
@@ -70,11 +78,11 @@ export function MappingForm({ batch }: { batch: BatchView }): ReactNode {
               If the latest file had anything to map, saving checks it again, and you have then staged it.
             </p>
           </CommandForm>
+        ) : isMapped ? (
+          <Mapped {...mapping} />
         ) : (
           <p className="cw-empty">
-            {isMapped
-              ? 'This batch has a mapping.'
-              : 'Nothing is mapped. Any heading or code that a file has and Casewright does not know is offered here.'}
+            Nothing is mapped. Any heading or code that a file has and Casewright does not know is offered here.
           </p>
         )}
       </Card>

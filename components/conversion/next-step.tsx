@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { BatchView } from '#server/conversion/read-batch';
 import { formatCount, formatMonth } from '#server/platform/format';
-import { CommandForm } from '../form/command-form';
 import { Alert } from '../ui/alert';
 import { DownloadButton } from '../ui/download';
 import { Link } from '../ui/link';
+import { Interrupted } from '../uploads/interrupted';
 import { JobProgress } from '../uploads/job-progress';
 import { unreadIn } from './deliveries';
 
@@ -15,8 +15,8 @@ interface Props {
 export function SwitchedOff(): ReactNode {
   return (
     <Alert tone="attention" title="The subsidy import is switched off">
-      Batches can be read and not changed, and agreements already imported are paid as usual. To turn it on, an operator
-      adds subsidy-import to CASEWRIGHT_SWITCHES.
+      Batches can be read and not changed, and agreements already imported are paid as usual. To turn it on, whoever
+      runs Casewright adds subsidy-import to CASEWRIGHT_SWITCHES.
     </Alert>
   );
 }
@@ -91,7 +91,9 @@ function InReview({ batch }: Props): ReactNode {
           title={latest.refusal ? 'The latest file could not be used' : 'Some of what was sent was not understood'}
         >
           {[latest.refusal, ...passedOver].map((line) => line && <p key={line}>{line}</p>)}
-          <Link href={`/conversion/${batchId}/files`}>Map its headings and codes, or upload another file</Link>
+          <Link href={`/conversion/${batchId}/files`}>
+            {passedOver.length > 0 ? 'Map its headings and codes, or upload another file' : 'Upload a file'}
+          </Link>
         </Alert>
       )}
       {!(latest?.refusal && batch.review?.gate === 'count') && <Gate batch={batch} />}
@@ -103,19 +105,7 @@ function Finalizing({ batch: { batchId, counts, setback, mayChange } }: Props): 
   const done = counts.materialized + counts.rejected;
   if (setback !== 'stopped')
     return <JobProgress doing="Finalizing" done={done} total={done + counts.staged} of="records" />;
-  return (
-    <Alert tone="bad" title="A fault on our side stopped this batch">
-      <p>Nothing is lost, and it goes on from where it stopped. If it stops again, tell whoever runs Casewright.</p>
-      {mayChange && (
-        <CommandForm
-          command="conversion.resume"
-          defaults={{ batchId }}
-          submit="Go on now"
-          done="Finalizing is going on."
-        />
-      )}
-    </Alert>
-  );
+  return <Interrupted what="batch" resume={mayChange && { command: 'conversion.resume', defaults: { batchId } }} />;
 }
 
 /** Where the batch stands, and what moves it on. */

@@ -32,7 +32,7 @@ export function RecordCounts({ batch: { counts, review } }: { batch: BatchView }
     states.length > 0 && (
       <Section title="Counts">
         <Card>
-          <div className="cw-batch-counts">
+          <div className="cw-counts">
             <Details
               items={states.map((state) => {
                 const { label } = recordStatuses[state];

@@ -100,17 +100,21 @@ function ErrorSummary({ refusal, title }: { refusal: RefusalBody; title: string 
   );
 }
 
+/** A reply can be lost after the save. Sending it again is safe, since it carries the same request id. */
+const notSaved = ({ code }: RefusalBody): string =>
+  code === 'unreachable' ? 'This may not have been saved' : 'This was not saved';
+
 const never = (): (() => void) => () => undefined;
 
 export function Form({
   state,
   onSubmit,
-  failure = 'This was not saved',
+  failure,
   children,
 }: {
   state: FormState;
   onSubmit: () => Promise<void>;
-  /** Heads the error summary. */
+  /** Heads the error summary of a form that saves nothing. */
   failure?: string;
   children: ReactNode;
 }): ReactNode {
@@ -134,7 +138,7 @@ export function Form({
             void onSubmit();
           }}
         >
-          {state.refusal && <ErrorSummary refusal={state.refusal} title={failure} />}
+          {state.refusal && <ErrorSummary refusal={state.refusal} title={failure ?? notSaved(state.refusal)} />}
           <fieldset className="usa-fieldset" role="presentation" disabled={!ready}>
             {children}
           </fieldset>

@@ -4,29 +4,24 @@ import { importKinds } from '#server/caseload/imports/wording';
 import { formatCount, formatDate } from '#server/platform/format';
 import { CommandForm } from '../form/command-form';
 import { Alert } from '../ui/alert';
-import { Details } from '../ui/details';
+import { Totals } from '../ui/details';
 import { Card, Section } from '../ui/headings';
 import { Link } from '../ui/link';
 import { Table } from '../ui/table';
+import { Interrupted } from '../uploads/interrupted';
 import { JobProgress } from '../uploads/job-progress';
-import './imports.css';
 
 function Counts({ report: { kind, counts, rowsRead, rowsSkipped } }: { report: ImportReport }): ReactNode {
   const outcomes = Object.entries(importKinds[kind].outcomes).map(
     ([outcome, label]) => [label, counts[outcome] ?? 0] as const,
   );
-  const items = [['Rows in the file', rowsRead] as const, ...outcomes, ['Rows left out', rowsSkipped] as const];
-  return (
-    <div className="cw-counts">
-      <Details items={items.map(([label, count]) => ({ label, text: count.toLocaleString('en-US') }))} />
-    </div>
-  );
+  return <Totals totals={[['Rows in the file', rowsRead], ...outcomes, ['Rows left out', rowsSkipped]]} />;
 }
 
 export function ImportStatus({ report, canSteer }: { report: ImportReport; canSteer: boolean }): ReactNode {
   const { id: importId, kind, state, rowsRead, rowsStaged, rowsDone, rowsSkipped, applier } = report;
   const { slug, consequence, questions } = importKinds[kind];
-  const button = (command: 'applyRows' | 'cancel' | 'resume', submit: string, done: string): ReactNode =>
+  const button = (command: 'applyRows' | 'cancel', submit: string, done: string): ReactNode =>
     canSteer && (
       <CommandForm
         command={`imports.${command}`}
@@ -69,13 +64,9 @@ export function ImportStatus({ report, canSteer }: { report: ImportReport; canSt
       );
     case 'stopped':
       return (
-        <Alert tone="bad" title="A fault on our side interrupted this import">
-          <p>Nothing is lost, and it goes on from where it stopped. If it stops again, tell whoever runs Casewright.</p>
-          <div className="cw-steer">
-            {button('resume', 'Go on now', 'The import is going on.')}
-            {cancel}
-          </div>
-        </Alert>
+        <Interrupted what="import" resume={canSteer && { command: 'imports.resume', defaults: { importId } }}>
+          {cancel}
+        </Interrupted>
       );
     case 'refused':
       return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunReport } from '#server/medicaid/mass-run/read-runs';
 import { classesText, type Effect, effects, foundText } from '#server/medicaid/mass-run/wording';
-import { Details } from '../ui/details';
+import { Totals } from '../ui/details';
 import { Card } from '../ui/headings';
 import { Table } from '../ui/table';
 import { Tag } from '../ui/tag';
@@ -16,12 +16,14 @@ export function RunResults(results: NonNullable<RunReport['results']> & { househ
   const { households, people, estimates, changes } = results;
   const total = (effect?: Effect): number =>
     changes.reduce((sum, change) => sum + (!effect || change.effect === effect ? change.people : 0), 0);
+  const [gain, mayLose] = [total('gain'), total('loss') + total('waiting')];
   const counts = {
     Households: households,
     People: people,
     ...(estimates > 0 && { 'Amounts estimated': estimates }),
-    Gain: total('gain'),
-    'May lose': total('loss') + total('waiting'),
+    Gain: gain,
+    'May lose': mayLose,
+    ...(total() > gain + mayLose && { 'Other changes': total() - gain - mayLose }),
     Unchanged: people - total(),
   };
   const rows = changes.map((change, index) => ({
@@ -35,9 +37,7 @@ export function RunResults(results: NonNullable<RunReport['results']> & { househ
   }));
   return (
     <Card>
-      <div className="cw-counts">
-        <Details items={Object.entries(counts).map(([label, n]) => ({ label, text: n.toLocaleString('en-US') }))} />
-      </div>
+      <Totals totals={Object.entries(counts)} />
       {rows.length > 0 && (
         <Table caption="Changes by class" headings={['Result', 'Held', 'Qualifies for', 'People']} rows={rows} />
       )}

@@ -4,9 +4,9 @@ import { startFields } from '#server/medicaid/mass-run/wording';
 import { formatCount } from '#server/platform/format';
 import { CommandForm } from '../form/command-form';
 import { Questions } from '../form/questions';
-import '../imports/imports.css';
 import { Alert } from '../ui/alert';
 import { Card, Section } from '../ui/headings';
+import { Interrupted } from '../uploads/interrupted';
 import { JobProgress } from '../uploads/job-progress';
 import { RunResults } from './run-results';
 
@@ -14,20 +14,22 @@ const buttons = {
   pause: { submit: 'Pause', done: 'It is paused.' },
   resume: { submit: 'Resume', done: 'It is going on.' },
   previewAgain: { submit: 'Preview again', done: 'The preview has started.' },
-  cancel: { submit: 'Cancel the rest', done: 'It is cancelled.', secondary: true },
 };
 
+function Cancel({ run: { id: runId, starter } }: { run: RunReport }): ReactNode {
+  const submit = starter ? 'Cancel the rest' : 'Discard this preview';
+  return (
+    <CommandForm command="massRuns.cancel" defaults={{ runId }} submit={submit} done="It is cancelled." secondary />
+  );
+}
+
 function Buttons({ run, first }: { run: RunReport; first?: keyof typeof buttons }): ReactNode {
-  const defaults = { runId: run.id };
   return (
     <div className="cw-steer">
-      {first && <CommandForm key={first} command={`massRuns.${first}`} defaults={defaults} {...buttons[first]} />}
-      <CommandForm
-        command="massRuns.cancel"
-        defaults={defaults}
-        {...buttons.cancel}
-        {...(!run.starter && { submit: 'Discard this preview' })}
-      />
+      {first && (
+        <CommandForm key={first} command={`massRuns.${first}`} defaults={{ runId: run.id }} {...buttons[first]} />
+      )}
+      <Cancel run={run} />
     </div>
   );
 }
@@ -63,10 +65,15 @@ export function RunStatus({ run, canSteer }: { run: RunReport; canSteer: boolean
 
   if (run.interrupted) {
     return (
-      <Alert tone="bad" title="A fault on our side interrupted this re-determination">
-        <p>{soFar} Nothing is lost, and it goes on from there. If it stops again, tell whoever runs Casewright.</p>
-        {steer('resume')}
-      </Alert>
+      <>
+        <Interrupted
+          what="re-determination"
+          resume={canSteer && { command: 'massRuns.resume', defaults: { runId: run.id } }}
+        >
+          {canSteer && <Cancel run={run} />}
+        </Interrupted>
+        {decided > 0 && <p>{soFar}</p>}
+      </>
     );
   }
   switch (state) {

@@ -26,17 +26,22 @@ export function Budget({ name, lines }: { name: string; lines: BudgetLine[] }): 
   );
 }
 
+const places: Record<ClassExplanation['result'], number> = {
+  approved: 0,
+  also_passes: 1,
+  needs_information: 2,
+  denied: 3,
+};
+
 export function ClassesTried({ classes }: { classes: ClassExplanation[] }): ReactNode {
-  const approvedFirst = classes.toSorted(
-    (one, other) => Number(other.result === 'approved') - Number(one.result === 'approved'),
-  );
+  const sorted = classes.toSorted((one, other) => places[one.result] - places[other.result]);
   return (
     <Section
       title="Every class tried"
-      lead="Approved first, then the rest in policy order. Where several fit, the one that covers most is approved."
+      lead="Those that fit or need information come first. Where several fit, the one that covers most is approved."
     >
       <ol className="cw-card cw-classes">
-        {approvedFirst.map(({ name, result, reasons, citation, budget }) => (
+        {sorted.map(({ name, result, reasons, citation, budget }) => (
           <li key={name} data-result={result}>
             <div className="cw-classes__name">
               <h3>{name}</h3>

@@ -47,7 +47,7 @@ export function ToMail({ mailroom: { counts, unmailed }, today }: { mailroom: Ma
       ))}
       {(waiting > 0 || unmailed.length === 0) && (
         <Card>
-          <p>
+          <p className={waiting || unaddressed ? undefined : 'cw-empty'}>
             {waiting > 0 ? `${formatCount(waiting, 'notice')} ready for a batch.` : 'No notice is ready for a batch.'}
             {waiting > BATCH_LIMIT && ` A batch takes the ${BATCH_LIMIT} most urgent.`}
             {unaddressed && ` ${formatCount(unaddressed, 'notice')} cannot go without an address.`}

@@ -13,7 +13,7 @@ export function FindAgreement(): ReactNode {
       router.push(`/payments/agreements/${(await ask('subsidies.find', values)).agreementId}`),
     );
   return (
-    <Form state={state} onSubmit={find}>
+    <Form state={state} onSubmit={find} failure="The agreement was not opened">
       <Questions fields={findFields} />
       <div className="cw-actions cw-form__actions">
         <button className="usa-button">Open the agreement</button>

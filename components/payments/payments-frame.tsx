@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { PageHeading } from '../ui/headings';
 import { Link } from '../ui/link';
+import { SubPage } from '../ui/sub-page';
 
 const tabs = {
   '': 'Runs and exports',
@@ -38,12 +39,8 @@ export function PaymentsRecord({
   children: ReactNode;
 }): ReactNode {
   return (
-    <>
-      <p className="cw-back">
-        <Link href={`/payments${tab}`}>{tabs[tab]}</Link>
-      </p>
-      <PageHeading {...heading} />
+    <SubPage back={{ href: `/payments${tab}`, label: tabs[tab] }} {...heading}>
       {children}
-    </>
+    </SubPage>
   );
 }

@@ -23,14 +23,11 @@ function Counted({
     const count = counts[name as RunCount];
     return count ? { id: name, cells: [label, count.toLocaleString('en-US')] } : [];
   });
+  if (rows.length === 0) return null;
   return (
     <Section title={title}>
       <Card>
-        {rows.length > 0 ? (
-          <Table caption={title} headings={['Outcome', unit]} rows={rows} />
-        ) : (
-          <p className="cw-empty">None.</p>
-        )}
+        <Table caption={title} headings={['Outcome', unit]} rows={rows} />
       </Card>
     </Section>
   );
@@ -48,8 +45,8 @@ export function RunReport({ run: { state, month, counts } }: { run: Run }): Reac
     <>
       {state === 'stopped' ? (
         <Alert tone="bad" title="This run stopped part of the way">
-          What it did is kept. <Link href="/payments">Start it again</Link>, which pays nobody twice. The cause is under
-          Operations.
+          Families that it did not reach have no payment yet. What it did is kept.{' '}
+          <Link href="/payments">Start it again</Link>, which pays nobody twice. The cause is under Operations.
         </Alert>
       ) : (
         <Alert tone="good" title="This run has finished">

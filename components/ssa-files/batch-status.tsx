@@ -3,11 +3,11 @@ import { formatCount } from '#server/platform/format';
 import type { BatchReport } from '#server/ssa/files/read-batches';
 import { type Counts, unapplied } from '#server/ssa/files/wording';
 import { CommandForm } from '../form/command-form';
-import '../imports/imports.css';
 import { Alert } from '../ui/alert';
-import { Details } from '../ui/details';
+import { Totals } from '../ui/details';
 import { Card, Section } from '../ui/headings';
 import { Link } from '../ui/link';
+import { Interrupted } from '../uploads/interrupted';
 import { JobProgress } from '../uploads/job-progress';
 
 function Figures({ batch: { source, counts, recordsRead, applier } }: { batch: BatchReport }): ReactNode {
@@ -24,24 +24,15 @@ function Figures({ batch: { source, counts, recordsRead, applier } }: { batch: B
       !!counts[outcome],
     ]),
   ];
-  const items = shown.flatMap(([name, label, show]) => (show ? { label, count: counts[name] ?? 0 } : []));
-  return (
-    <div className="cw-counts">
-      <Details
-        items={[{ label: 'Records in the file', count: recordsRead }, ...items].map(({ label, count }) => ({
-          label,
-          text: count.toLocaleString('en-US'),
-        }))}
-      />
-    </div>
-  );
+  const totals = shown.flatMap(([name, label, show]) => (show ? [[label, counts[name] ?? 0] as const] : []));
+  return <Totals totals={[['Records in the file', recordsRead], ...totals]} />;
 }
 
 export function BatchStatus({ batch, canSteer }: { batch: BatchReport; canSteer: boolean }): ReactNode {
   const { id: batchId, source, state, applier, recordsDone, counts } = batch;
   const { matched = 0, conflicting = 0, birth_date_differs: differing = 0 } = counts;
   const toApply = matched + conflicting + differing;
-  const button = (command: 'applyFile' | 'cancel' | 'resume', submit: string, done: string): ReactNode =>
+  const button = (command: 'applyFile' | 'cancel', submit: string, done: string): ReactNode =>
     canSteer && (
       <CommandForm
         command={`ssaFiles.${command}`}
@@ -67,13 +58,9 @@ export function BatchStatus({ batch, canSteer }: { batch: BatchReport; canSteer:
       );
     case 'stopped':
       return (
-        <Alert tone="bad" title="A fault on our side interrupted this file">
-          <p>Nothing is lost. If it stops again, tell whoever runs Casewright.</p>
-          <div className="cw-steer">
-            {button('resume', 'Go on now', 'It is going on.')}
-            {cancel}
-          </div>
-        </Alert>
+        <Interrupted what="file" resume={canSteer && { command: 'ssaFiles.resume', defaults: { batchId } }}>
+          {cancel}
+        </Interrupted>
       );
     case 'refused':
       return (

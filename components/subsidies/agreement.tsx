@@ -52,9 +52,7 @@ export function AgreementDetails({ agreement, payments, today, canWork, hrefOf, 
       <Card>
         <KeyFacts agreement={agreement} today={today} />
         {cutoverMonth && (
-          <p className="cw-quiet">
-            Casewright pays from {formatMonth(cutoverMonth)}. The legacy system paid every month before.
-          </p>
+          <p className="cw-quiet">Payments for months before {formatMonth(cutoverMonth)} are in the legacy system.</p>
         )}
         {related.map((other) => (
           <p key={other.id}>

@@ -29,7 +29,8 @@ export interface DataListProps {
   prefix: string;
 }
 
-function Cell({ text, href, tone }: ListPage['rows'][number]['cells'][number]): ReactNode {
+/** Plain text stays a string, so that the table can tell what is brief or blank. */
+function cellOf({ text, href, tone }: ListPage['rows'][number]['cells'][number]): ReactNode {
   if (tone) return <Tag label={text} tone={tone} />;
   return href ? <Link href={href}>{text}</Link> : text;
 }
@@ -92,10 +93,7 @@ export function DataList(props: DataListProps): ReactNode {
             headings={rowActions ? [...headings, 'Action'] : headings}
             rows={page.rows.map(({ id, cells }) => ({
               id,
-              cells: [
-                ...cells.map((cell, index) => <Cell key={index} {...cell} />),
-                ...(rowActions ? [rowActions[id]] : []),
-              ],
+              cells: [...cells.map(cellOf), ...(rowActions ? [rowActions[id]] : [])],
             }))}
           />
         ) : (

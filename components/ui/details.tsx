@@ -14,6 +14,15 @@ export function Details({ items }: { items: { label: string; text: ReactNode }[]
   );
 }
 
+/** Totals, large. */
+export function Totals({ totals }: { totals: (readonly [label: string, count: number])[] }): ReactNode {
+  return (
+    <div className="cw-counts">
+      <Details items={totals.map(([label, count]) => ({ label, text: count.toLocaleString('en-US') }))} />
+    </div>
+  );
+}
+
 /** One fact's answers, compactly. A lone answer needs no label, unless it says nothing by itself. */
 export function Answers({ answers }: { answers: { label: string; text: string }[] }): ReactNode {
   return answers.map(({ label, text }) => (

@@ -9,12 +9,12 @@ export function SubPage({
   ...heading
 }: ComponentProps<typeof PageHeading> & { back: { href: string; label: string }; children: ReactNode }): ReactNode {
   return (
-    <div className="cw-sub-page">
+    <>
       <p className="cw-back">
         <Link href={back.href}>{back.label}</Link>
       </p>
       <PageHeading {...heading} />
       {children}
-    </div>
+    </>
   );
 }

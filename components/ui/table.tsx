@@ -17,9 +17,17 @@ interface Props {
 /** No longer than a date, so it is kept on one line. */
 const isBrief = (cell: ReactNode): boolean => typeof cell === 'string' && cell.length <= 'Nov 30, 2026'.length;
 
-/** On a narrow screen each row becomes a stack of labelled lines. The first cell names its row. */
+/**
+ * On a narrow screen each row becomes a stack of labelled lines. The first cell names its row.
+ * A column in which no row has anything is left out.
+ */
 export function Table({ caption, headings: given, rows }: Props): ReactNode {
-  const headings = given.map((heading): Heading => (typeof heading === 'string' ? { label: heading } : heading));
+  const isUsed = given.map(
+    (_, column) => column === 0 || rows.some(({ cells }) => cells[column] === 0 || !!cells[column]),
+  );
+  const used = <Item,>(items: Item[]): Item[] => items.filter((_, column) => isUsed[column]);
+  const headings = used(given).map((heading): Heading => (typeof heading === 'string' ? { label: heading } : heading));
+  const shown = rows.map(({ id, cells }) => ({ id, cells: used(cells) }));
   return (
     <table className="usa-table usa-table--borderless cw-table">
       <caption className="usa-sr-only">{caption}</caption>
@@ -33,7 +41,7 @@ export function Table({ caption, headings: given, rows }: Props): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {rows.map(({ id, cells: [name, ...cells] }) => (
+        {shown.map(({ id, cells: [name, ...cells] }) => (
           <tr key={id}>
             <th scope="row">{name}</th>
             {cells.map((cell, index) => (

@@ -255,6 +255,8 @@ test('a finalize that ran out of attempts says so, and goes on when an administr
   await db().job.updateMany({ where: { subjectId: batchId }, data: { attempts: MAX_ATTEMPTS } });
   await drain();
   expect(await batch.read()).toMatchObject({ state: 'finalizing', setback: 'stopped' });
+  const listed = (await stager.batches.page({ of: {} })).rows.find(({ id }) => id === batchId);
+  expect(listed.cells[1].text).toBe('Interrupted');
 
   await stager.resume({ batchId });
   await drain();

@@ -8,14 +8,14 @@ import type { SubsidyProgram } from '#server/subsidies/policy';
 import type { Batch } from './batches';
 import { type Finding, findingLabels } from './checks/findings';
 import { ofBatch } from './schema';
-import { batchName, batchStatuses, programName, recordStatuses, whereIs } from './wording';
+import { batchName, batchStatus, programName, recordStatuses, whereIs } from './wording';
 
 type BatchRow = Batch & { id: string; openedBy: string; openedAt: string };
 
 export const batchList = defineList(z.object({}), {
   name: 'conversion-batches',
   rows: () => sql`
-    SELECT b.id, number, source, state, "snapshotOn", to_char("cutoverMonth", 'YYYY-MM') AS "cutoverMonth", "expectedCount",
+    SELECT b.id, number, source, state, setback, "snapshotOn", to_char("cutoverMonth", 'YYYY-MM') AS "cutoverMonth", "expectedCount",
       s.name AS "openedBy", "openedAt"
     FROM "ConversionBatch" b JOIN "Staff" s ON s.id = b."openedById"`,
   columns: [
@@ -27,8 +27,8 @@ export const batchList = defineList(z.object({}), {
     },
     {
       heading: 'Status',
-      text: ({ state }) => batchStatuses[state].label,
-      tone: ({ state }) => batchStatuses[state].tone,
+      text: (batch) => batchStatus(batch).label,
+      tone: (batch) => batchStatus(batch).tone,
     },
     { heading: 'Records', text: (batch) => batch.expectedCount.toLocaleString('en-US') },
     { heading: 'Snapshot', text: (batch) => formatDate(batch.snapshotOn) },

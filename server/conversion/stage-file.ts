@@ -103,7 +103,7 @@ export const stageFileJob: JobKind<Ending | 'switched-off' | 'ended'> = {
   },
   onTerminalFailure: (tx, id) =>
     endDelivery(tx, id, {
-      refusal: 'Checking kept failing on our side. Tell an operator, then upload the file again.',
+      refusal: 'Checking kept failing on our side. Tell whoever runs Casewright, then upload the file again.',
     }),
 };
 

@@ -2,15 +2,20 @@ import { formatMoney } from '#server/platform/format';
 import type { ConversionRecordState, ConversionSource, ConversionState } from '#server/platform/generated/enums';
 import type { Status } from '#server/platform/tone';
 import { programs, type SubsidyProgram } from '#server/subsidies/policy';
+import type { Batch } from './batches';
 import type { Finding } from './checks/findings';
 import { sourceNames } from './fields';
 
-export const batchStatuses: Record<ConversionState, Status> = {
+const batchStatuses: Record<ConversionState, Status> = {
   staging: { label: 'In review', tone: 'attention' },
   finalizing: { label: 'Finalizing', tone: 'running' },
   finalized: { label: 'Finalized', tone: 'good' },
   aborted: { label: 'Aborted', tone: 'neutral' },
 };
+
+export function batchStatus({ state, setback }: Pick<Batch, 'state' | 'setback'>): Status {
+  return setback === 'stopped' ? { label: 'Interrupted', tone: 'bad' } : batchStatuses[state];
+}
 
 export const recordStatuses: Record<ConversionRecordState, Status> = {
   rejected: { label: 'Rejected', tone: 'bad' },

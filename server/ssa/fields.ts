@@ -27,6 +27,7 @@ export const reviewFields = {
   decision: {
     type: 'choice',
     label: 'Your decision',
+    radios: true,
     options: { accepted: 'Accept it', rejected: 'Reject it, so that the household must be screened again' },
   },
   reason: {

@@ -33,6 +33,8 @@ export interface PaymentsOverview {
   latestExports: Export[];
   isExporting: boolean;
   isRunning: boolean;
+  /** The latest month's latest run, if it stopped short. A run makes up for earlier months, so only that one matters. */
+  stoppedRunId: string | null;
   requestsForState: number;
   /** Converted since this month was last run, so that no run has paid them for it. */
   awaitingRun: number;
@@ -58,6 +60,8 @@ export async function readPayments(): Promise<PaymentsOverview> {
             FROM "Payment" WHERE state = 'due' GROUP BY 1 ORDER BY 1`)} AS due,
           ${jsonArrayOf(sql`${allExports} WHERE "firstId" = (SELECT "firstId" FROM "PaymentExport" ORDER BY number DESC LIMIT 1) ORDER BY number`)} AS "latestExports",
           ${isAtWork(remainingExports)} AS "isExporting", ${isAtWork(paymentRun)} AS "isRunning",
+          (SELECT id FROM (${allRuns} WHERE month IS NOT NULL ORDER BY r.month DESC, "startedAt" DESC LIMIT 1) latest
+            WHERE state = 'stopped') AS "stoppedRunId",
           (SELECT count(*) FROM "TermsRequest" WHERE state = 'waiting' AND level <> 'county') AS "requestsForState",
           (SELECT count(*) FROM (${awaitingRun()}) a) AS "awaitingRun",
           (SELECT to_json(s) FROM (SELECT day, acts, counts FROM "SubsidySweep"

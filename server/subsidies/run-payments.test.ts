@@ -3,7 +3,7 @@ import pg from 'pg';
 import { expect, test, vi } from 'vitest';
 import { jobKinds } from '#server/modules';
 import { db } from '#server/platform/database';
-import { runJob } from '#server/platform/jobs/run-job';
+import { MAX_ATTEMPTS, runJob } from '#server/platform/jobs/run-job';
 import { drain, refusalOf, signIn } from '#testing/portal';
 import {
   givenActive,
@@ -182,4 +182,14 @@ test('the database refuses a second payment for a month, and any change to one t
   for (const data of [{ cents: 1 }, { state: 'due', exportId: null }])
     await expect(db().payment.update({ where: { id }, data })).rejects.toThrow();
   await expect(db().payment.delete({ where: { id } })).rejects.toThrow();
+});
+
+test('a run that stops short is on the overview until its month is run again', async () => {
+  const { runId } = await admin.runPayments({ month: '2026-12' });
+  await db().job.updateMany({ where: { subjectId: runId }, data: { attempts: MAX_ATTEMPTS } });
+  await drain();
+  await runMonth('2026-11');
+  expect((await admin.overview({})).stoppedRunId).toBe(runId);
+  await runMonth('2026-12');
+  expect((await admin.overview({})).stoppedRunId).toBeNull();
 });

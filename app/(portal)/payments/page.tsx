@@ -20,6 +20,12 @@ export default async function Payments({ searchParams }: Page): Promise<ReactNod
   const canRun = permissions.includes('payments.run');
   return (
     <PaymentsFrame tab="">
+      {overview.stoppedRunId && (
+        <Alert tone="bad" title="Some families may have no payment yet">
+          <Link href={`/payments/runs/${overview.stoppedRunId}`}>The latest run</Link> stopped part of the way. Run that
+          month again, which pays nobody twice.
+        </Alert>
+      )}
       {overview.requestsForState > 0 && (
         <Alert tone="attention">
           Waiting for the state office:{' '}

@@ -38,6 +38,7 @@ export const holdFields = {
   why: {
     type: 'choice',
     label: 'What came in',
+    radios: true,
     options: { hearing: 'A hearing request', information: 'New information' },
   },
   receivedOn: { type: 'date', label: 'Date received' },
@@ -48,6 +49,7 @@ export const outcomeFields = {
   outcome: {
     type: 'choice',
     label: 'Outcome',
+    radios: true,
     options: { release: 'The closure goes ahead, with a new notice', rescind: 'The closure is rescinded' },
   },
   note,

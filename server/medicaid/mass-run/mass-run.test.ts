@@ -3,7 +3,7 @@ import { seedCaseload } from '#cli/demo/seed';
 import { jobKinds } from '#server/modules';
 import { db, selectRows } from '#server/platform/database';
 import { stageEvents } from '#server/platform/events';
-import { runJob } from '#server/platform/jobs/run-job';
+import { MAX_ATTEMPTS, runJob } from '#server/platform/jobs/run-job';
 import { hashOf } from '#server/platform/signatures';
 import { rulesChanged } from '#server/rules/events';
 import { givenCase, monthly, onMedicare } from '#testing/households';
@@ -53,6 +53,19 @@ afterEach(async () => {
   setToday('2026-11-09');
   await goLive();
   await drain();
+});
+
+test('a run that a fault stopped says so in the list, and resumes', async () => {
+  await retiree('Wilkes', 1100);
+  const ofRun = await previewed(admin, { county: 'Wilkes' });
+  const status = async () => (await admin.massRuns.all.page({ of: {} })).rows[0].cells[3].text;
+  await start(admin, ofRun);
+  await db().job.updateMany({ where: { kind: laneJob.name, state: 'pending' }, data: { attempts: MAX_ATTEMPTS } });
+  await drain();
+  expect(await status()).toBe('Interrupted');
+  await admin.massRuns.resume(ofRun);
+  await drain();
+  expect(await status()).toBe('Completed');
 });
 
 test('the preview changes nothing; the run gives gains at once and sends losses to the worker', async () => {

@@ -15,7 +15,16 @@ import { RULESET } from '../orders';
 import type { Change } from './changes';
 import { type Increase, increaseAround } from './cost-of-living';
 import { findRun, isInterrupted } from './runs';
-import { classesText, type CohortChoice, type Effect, effects, foundText, runStates, runTitle } from './wording';
+import {
+  classesText,
+  type CohortChoice,
+  type Effect,
+  effects,
+  foundText,
+  runStates,
+  runStatus,
+  runTitle,
+} from './wording';
 
 export const ofRun = z.object({ runId: id });
 
@@ -23,6 +32,7 @@ interface RunRow extends CohortChoice {
   id: string;
   asOf: IsoDate;
   state: MassRunState;
+  interrupted: boolean;
   revision: number;
   author: string;
   starter: string | null;
@@ -35,7 +45,6 @@ interface RunRow extends CohortChoice {
 
 export interface RunReport extends RunRow {
   created: string;
-  interrupted: boolean;
   /** Of those not yet decided. */
   previewed: number;
   /** What the preview foresees until the run starts, and from then on what it did. Null while either is under way. */
@@ -100,7 +109,7 @@ export const runList = defineList(z.object({}), {
     { heading: 'Households', text: (run: RunRow) => runTitle(run), href: (run) => `/rules/mass-runs/${run.id}` },
     { heading: 'Decides from', sortBy: 'asOf', text: ({ asOf }) => formatDate(asOf) },
     { heading: 'Decided', text: ({ decided, households }) => `${count(decided)} of ${count(households)}` },
-    { heading: 'Status', text: ({ state }) => runStates[state].label, tone: ({ state }) => runStates[state].tone },
+    { heading: 'Status', text: (run) => runStatus(run).label, tone: (run) => runStatus(run).tone },
     { heading: 'Set up by', sortBy: 'author', text: ({ author }) => author },
     { heading: 'Set up', sortBy: 'createdAt', text: ({ createdAt }) => formatInstant(createdAt) },
   ],

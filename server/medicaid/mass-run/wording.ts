@@ -34,7 +34,7 @@ export function cohortFields(
   offered = coas,
 ): typeof questions & { county: CountyQuestion } {
   const options = Object.fromEntries(counties.map((county) => [county, county]));
-  const hint = 'Leave blank for the whole state.';
+  const hint = 'With none, it is the whole state.';
   const classes = Object.fromEntries(offered.map((coa) => [coa, classNames[coa]])) as typeof classNames;
   return {
     ...questions,
@@ -57,6 +57,10 @@ export const runStates = {
   completed: { label: 'Completed', tone: 'good' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },
 } as const satisfies Record<MassRunState, Status>;
+
+export function runStatus({ state, interrupted }: { state: MassRunState; interrupted: boolean }): Status {
+  return interrupted ? { label: 'Interrupted', tone: 'bad' } : runStates[state];
+}
 
 export const effects = {
   gain: { label: 'Gains coverage', tone: 'good' },

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, me } from '#app/server-api';
+import { api, requirePermission } from '#app/server-api';
 import { ExportUpload } from '#components/conversion/deliveries';
 import { DemoFiles } from '#components/conversion/demo-files';
 import { Questions } from '#components/form/questions';
 import { DownloadButton } from '#components/ui/download';
-import { PageHeading, Section } from '#components/ui/headings';
-import { Link } from '#components/ui/link';
+import { Section } from '#components/ui/headings';
+import { SubPage } from '#components/ui/sub-page';
 import { ColumnGuide } from '#components/uploads/column-guide';
 import { layout } from '#server/conversion/export/layout';
 import { batchFields, manifestFields } from '#server/conversion/fields';
@@ -25,19 +25,16 @@ const columns = Object.values(layout).map((column) => ({
 }));
 
 export default async function NewBatch(): Promise<ReactNode> {
-  const [{ switchedOn, demo }, { permissions }] = await Promise.all([api.conversion.overview(), me()]);
-  if (!permissions.includes('imports.write')) redirect('/not-allowed');
+  await requirePermission('imports.write');
+  const { switchedOn, demo } = await api.conversion.overview();
   if (!switchedOn) redirect('/conversion');
   const known = { source: 'shines', ...demo, expectedCount: demo?.manifest.count, checksum: demo?.manifest.checksum };
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/conversion">All batches</Link>
-      </p>
-      <PageHeading
-        title={title}
-        lead="Whoever made the export gets its record count and checksum from “casewright import manifest”. Checking changes nothing in the ledger."
-      />
+    <SubPage
+      back={{ href: '/conversion', label: 'All batches' }}
+      title={title}
+      lead="Whoever made the export gets its record count and checksum from “casewright import manifest”. Checking changes nothing in the ledger."
+    >
       <DemoFiles demo={demo} />
       <ExportUpload command="conversion.openBatch" defaults={toTyped(fields, known)} then="/conversion/:batchId">
         <Questions fields={fields} />
@@ -53,6 +50,6 @@ export default async function NewBatch(): Promise<ReactNode> {
       >
         <ColumnGuide columns={columnGuide(Object.fromEntries(columns.map((column) => [column.heading, column])))} />
       </Section>
-    </>
+    </SubPage>
   );
 }

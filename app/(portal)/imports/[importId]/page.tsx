@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { api, loadList, me, type Page } from '#app/server-api';
 import { CommonFindings, ImportStatus } from '#components/imports/import-status';
 import { DataList } from '#components/ui/data-list';
-import { PageHeading } from '#components/ui/headings';
-import { Link } from '#components/ui/link';
+import { SubPage } from '#components/ui/sub-page';
 import { Tag } from '#components/ui/tag';
 import { importKinds, importStates } from '#server/caseload/imports/wording';
 
@@ -15,25 +14,23 @@ export default async function Import({ params, searchParams }: Page<{ importId: 
   const [report, { permissions }] = await Promise.all([api.imports.read({ importId }), me()]);
   const status = importStates[report.state];
   const findings = status.tone !== 'running' && (await loadList('imports.findings', { importId }, searchParams));
+  const wasChecked = report.state === 'checked' || report.state === 'applied';
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports">All imports</Link>
-      </p>
-      <PageHeading
-        title={`${importKinds[report.kind].title} import`}
-        lead={
-          <span className="cw-file-name">
-            {report.fileName}, uploaded by {report.uploader} on {report.started}
-          </span>
-        }
-        actions={<Tag {...status} />}
-      />
+    <SubPage
+      back={{ href: '/imports', label: 'All imports' }}
+      title={`${importKinds[report.kind].title} import`}
+      lead={
+        <>
+          {report.fileName}, uploaded by {report.uploader} on {report.started}
+        </>
+      }
+      actions={<Tag {...status} />}
+    >
       <ImportStatus report={report} canSteer={permissions.includes('imports.write')} />
       <CommonFindings commonest={report.commonest} />
-      {findings && (report.state !== 'refused' || findings.page.rows.length > 0) && (
+      {findings && (wasChecked || findings.page.rows.length > 0) && (
         <DataList title="Problems and notes" empty="No row has a problem." {...findings} />
       )}
-    </>
+    </SubPage>
   );
 }

@@ -4,8 +4,9 @@ import { api, loadList, me, type Page } from '#app/server-api';
 import { SsaFileCards } from '#components/ssa-files/ssa-file-cards';
 import { DataList } from '#components/ui/data-list';
 import { Details } from '#components/ui/details';
-import { Card, PageHeading, Section } from '#components/ui/headings';
+import { Card, Section } from '#components/ui/headings';
 import { ButtonLink, Link } from '#components/ui/link';
+import { SubPage } from '#components/ui/sub-page';
 import { describeAnswers } from '#server/platform/field-text';
 import { fileSources, layoutFields } from '#server/ssa/files/fields';
 
@@ -19,11 +20,11 @@ export default async function SsaFiles({ searchParams }: Page): Promise<ReactNod
   ]);
   const canLoad = permissions.includes('imports.write');
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports">All imports</Link>
-      </p>
-      <PageHeading title="Social Security files" lead="Each is checked against its control totals before it applies." />
+    <SubPage
+      back={{ href: '/imports', label: 'All imports' }}
+      title="Social Security files"
+      lead="Each is checked against its control totals before it applies."
+    >
       {canLoad && (
         <Section title="Load a file">
           <SsaFileCards />
@@ -60,6 +61,6 @@ export default async function SsaFiles({ searchParams }: Page): Promise<ReactNod
           </Card>
         ))}
       </Section>
-    </>
+    </SubPage>
   );
 }

@@ -26,7 +26,7 @@ export default async function Checks(): Promise<ReactNode> {
           headings={['What must hold', 'Result', 'Found']}
           rows={report.checks.map((check) => ({
             id: check.name,
-            cells: [check.rule, <Tag key="result" {...checkStatus(check)} />, checkFinding(check) || 'Nothing'],
+            cells: [check.rule, <Tag key="result" {...checkStatus(check)} />, checkFinding(check)],
           }))}
         />
       </Card>

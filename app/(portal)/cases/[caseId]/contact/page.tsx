@@ -1,16 +1,17 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { api, type CasePage } from '#app/server-api';
+import type { CasePage } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
 import { contactFields } from '#server/cases/fields';
 import { toTyped } from '#server/platform/field-text';
+import { openTask } from '../open-task';
 
 export const metadata: Metadata = { title: 'Contact details' };
 
 export default async function EditContact({ params }: CasePage): Promise<ReactNode> {
-  const file = await api.cases.read(await params);
+  const file = await openTask((await params).caseId, 'case.edit');
   const { caseId, version } = file;
   const fields = contactFields(file.counties);
   return (

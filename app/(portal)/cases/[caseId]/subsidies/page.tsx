@@ -57,7 +57,7 @@ export default async function Subsidies({ params, searchParams }: CasePage): Pro
       </Section>
       <OpenWork items={work.filter(({ kind }) => kind.startsWith('subsidy-'))} />
       {agreements.length > 0 && (
-        <DataList {...notices} title="Notices" empty="No notice has been issued in this case." />
+        <DataList {...notices} title="Notices" empty="No notice has been issued on this case." />
       )}
     </CaseFrame>
   );

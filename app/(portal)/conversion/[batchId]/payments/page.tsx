@@ -15,11 +15,13 @@ export default async function BatchPayments({ params, searchParams }: Page<{ bat
       {review ? (
         <>
           <Comparison totals={review.totals} cutoverMonth={cutoverMonth} />
-          <DataList
-            {...await loadList('conversion.differences', { batchId }, searchParams)}
-            title="Families affected"
-            empty="No family’s payment would change, stop, or be suspended within 30 days."
-          />
+          {review.totals.length > 0 && (
+            <DataList
+              {...await loadList('conversion.differences', { batchId }, searchParams)}
+              title="Families affected"
+              empty="No family’s payment would change, stop, or be suspended within 30 days."
+            />
+          )}
           {state === 'staging' && <Approval batch={batch} totals={review.totals} today={(await me()).today} />}
         </>
       ) : (

@@ -19,34 +19,32 @@ export default async function Withdrawn({ params }: Page<{ recordId: string }>):
   const record = await api.conversion.withdrawal({ recordId });
   const { reference, programName, caseId, itemId, cutoverMonth, withdrawnReason, lastPaid } = record;
   return (
-    <div className="cw-batch">
-      <SubPage
-        back={{ href: '/work', label: 'My work' }}
-        title={title}
-        lead={`${reference}, ${programName}`}
-        actions={
-          caseId && (
-            <ButtonLink secondary href={`/cases/${caseId}`}>
-              Open the case
-            </ButtonLink>
-          )
-        }
-      >
-        <Alert tone="attention" title={`This family is not paid from ${formatMonth(cutoverMonth)}`}>
-          Find out whether they are still owed one. If so, have the record corrected and sent in a new batch, which
-          finishes this item, or enroll the child in an open program. A supervisor dismisses the item otherwise.
-        </Alert>
-        <Card>
-          <Details
-            items={[
-              { label: 'Last legacy payment', text: moneyOrBlank(lastPaid) },
-              { label: 'Why it was withdrawn', text: withdrawnReason },
-            ]}
-          />
-        </Card>
-        <RecordDetails record={record} />
-        <OpenWork items={await api.work.items({ itemIds: [itemId] })} here={`/conversion/withdrawn/${recordId}`} />
-      </SubPage>
-    </div>
+    <SubPage
+      back={{ href: '/work', label: 'My work' }}
+      title={title}
+      lead={`${reference}, ${programName}`}
+      actions={
+        caseId && (
+          <ButtonLink secondary href={`/cases/${caseId}`}>
+            Open the case
+          </ButtonLink>
+        )
+      }
+    >
+      <Alert tone="attention" title={`This family is not paid from ${formatMonth(cutoverMonth)}`}>
+        Find out whether they are still owed one. If so, have the record corrected and sent in a new batch, which
+        finishes this item, or enroll the child in an open program. A supervisor dismisses the item otherwise.
+      </Alert>
+      <Card>
+        <Details
+          items={[
+            { label: 'Last legacy payment', text: moneyOrBlank(lastPaid) },
+            { label: 'Why it was withdrawn', text: withdrawnReason },
+          ]}
+        />
+      </Card>
+      <RecordDetails record={record} />
+      <OpenWork items={await api.work.items({ itemIds: [itemId] })} here={`/conversion/withdrawn/${recordId}`} />
+    </SubPage>
   );
 }

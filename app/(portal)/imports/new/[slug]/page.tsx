@@ -1,11 +1,11 @@
 import type { Metadata } from 'next';
-import { notFound, redirect } from 'next/navigation';
+import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, me, type Page } from '#app/server-api';
+import { api, type Page, requirePermission } from '#app/server-api';
 import { Questions } from '#components/form/questions';
 import { DownloadButton } from '#components/ui/download';
-import { Card, PageHeading, Section } from '#components/ui/headings';
-import { Link } from '#components/ui/link';
+import { Card, Section } from '#components/ui/headings';
+import { SubPage } from '#components/ui/sub-page';
 import { ColumnGuide } from '#components/uploads/column-guide';
 import { UploadForm } from '#components/uploads/upload-form';
 import { importKindNames, importKinds } from '#server/caseload/imports/wording';
@@ -14,17 +14,13 @@ import { toTyped } from '#server/platform/field-text';
 export const metadata: Metadata = { title: 'Load a file' };
 
 export default async function NewImport({ params }: Page<{ slug: string }>): Promise<ReactNode> {
+  await requirePermission('imports.write');
   const { slug } = await params;
   const kind = importKindNames.find((name) => importKinds[name].slug === slug) ?? notFound();
-  const [{ columns, template }, { permissions }] = await Promise.all([api.imports.format({ kind }), me()]);
-  if (!permissions.includes('imports.write')) redirect('/not-allowed');
+  const { columns, template } = await api.imports.format({ kind });
   const { title, lead, questions } = importKinds[kind];
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports">All imports</Link>
-      </p>
-      <PageHeading title={`Load the ${title.toLowerCase()}`} lead={lead} />
+    <SubPage back={{ href: '/imports', label: 'All imports' }} title={`Load the ${title.toLowerCase()}`} lead={lead}>
       <Card>
         <UploadForm
           command="imports.start"
@@ -43,6 +39,6 @@ export default async function NewImport({ params }: Page<{ slug: string }>): Pro
       >
         <ColumnGuide columns={columns} />
       </Section>
-    </>
+    </SubPage>
   );
 }

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { api, loadList, me, type Page } from '#app/server-api';
 import { BatchStatus } from '#components/ssa-files/batch-status';
 import { DataList } from '#components/ui/data-list';
-import { PageHeading } from '#components/ui/headings';
 import { Link } from '#components/ui/link';
+import { SubPage } from '#components/ui/sub-page';
 import { Tag } from '#components/ui/tag';
 import { formatDate } from '#server/platform/format';
 import { fileSources } from '#server/ssa/files/fields';
@@ -19,26 +19,23 @@ export default async function SsaFile({ params, searchParams }: Page<{ batchId: 
   const listed = state === 'checked' || state === 'applied';
   const records = listed && (await loadList('ssaFiles.unapplied', { batchId }, searchParams));
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports/ssa">Social Security files</Link>
-      </p>
-      <PageHeading
-        title={`${fileSources[source]} file${asOf ? ` of ${formatDate(asOf)}` : ''}`}
-        lead={
-          <span className="cw-file-name">
-            {fileName}, uploaded by {uploader} on {started}, and read by layout version {layoutVersion}
-          </span>
-        }
-        actions={
-          <>
-            {listed && (
-              <Link href={`/operations/retention/${batchId}`}>{batch.held ? 'On legal hold' : 'Legal hold'}</Link>
-            )}
-            <Tag {...batchStates[state]} />
-          </>
-        }
-      />
+    <SubPage
+      back={{ href: '/imports/ssa', label: 'Social Security files' }}
+      title={`${fileSources[source]} file${asOf ? ` of ${formatDate(asOf)}` : ''}`}
+      lead={
+        <>
+          {fileName}, uploaded by {uploader} on {started}, and read by layout version {layoutVersion}
+        </>
+      }
+      actions={
+        <>
+          {listed && (
+            <Link href={`/operations/retention/${batchId}`}>{batch.held ? 'On legal hold' : 'Legal hold'}</Link>
+          )}
+          <Tag {...batchStates[state]} />
+        </>
+      }
+    >
       <BatchStatus batch={batch} canSteer={permissions.includes('imports.write')} />
       {records && recordsRead !== counts.matched && (
         <DataList
@@ -47,6 +44,6 @@ export default async function SsaFile({ params, searchParams }: Page<{ batchId: 
           {...records}
         />
       )}
-    </>
+    </SubPage>
   );
 }

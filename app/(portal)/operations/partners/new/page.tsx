@@ -1,7 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { redirect } from 'next/navigation';
-import { me } from '#app/server-api';
+import { requirePermission } from '#app/server-api';
 import { CommandForm } from '#components/form/command-form';
 import { PartnerQuestions } from '#components/partners/partner-questions';
 import { Card } from '#components/ui/headings';
@@ -14,7 +13,7 @@ export const metadata: Metadata = { title: 'Add a partner' };
 const fields = { ...kindField, ...partnerFields };
 
 export default async function NewPartner(): Promise<ReactNode> {
-  if (!(await me()).permissions.includes('operations.act')) redirect('/not-allowed');
+  await requirePermission('operations.act');
   return (
     <SubPage back={{ href: '/operations/partners', label: 'Partners' }} title="Add a partner">
       <Card>

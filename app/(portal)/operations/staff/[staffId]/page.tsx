@@ -30,11 +30,11 @@ export default async function StaffMember({ params }: Page<{ staffId: string }>)
         verb: 'Reactivate',
         effect: 'They can sign in again, with the role that the identity provider gives them.',
       };
+  const status = <Tag label={active ? 'Active' : 'Deactivated'} tone={active ? 'good' : 'neutral'} />;
   return (
     <SubPage
       back={{ href: '/operations/staff', label: 'Staff' }}
       title={name}
-      lead={<Tag label={active ? 'Active' : 'Deactivated'} tone={active ? 'good' : 'neutral'} />}
       actions={
         <ButtonLink href={`/operations/audit?staffId=${staffId}`} secondary>
           See what they did
@@ -42,7 +42,7 @@ export default async function StaffMember({ params }: Page<{ staffId: string }>)
       }
     >
       <Card>
-        <Details items={details} />
+        <Details items={[{ label: 'Status', text: status }, ...details]} />
       </Card>
       {permissions.includes('operations.act') && !isSelf && (
         <Section title={act.verb} lead={act.effect}>

@@ -16,7 +16,7 @@ export default async function PaymentRun({ params, searchParams }: Page<{ runId:
   return (
     <PaymentsRecord tab="" title={runTitle(run)} lead={`Started ${formatInstant(run.startedAt)} by ${run.startedBy}`}>
       <RunReport run={run} />
-      {skipped && (
+      {skipped && (run.state === 'finished' || skipped.page.rows.length > 0) && (
         <DataList
           {...skipped}
           title="Families not paid"

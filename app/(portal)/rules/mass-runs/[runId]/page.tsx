@@ -7,7 +7,7 @@ import { Details } from '#components/ui/details';
 import { Card } from '#components/ui/headings';
 import { SubPage } from '#components/ui/sub-page';
 import { Tag } from '#components/ui/tag';
-import { runStates, runTitle } from '#server/medicaid/mass-run/wording';
+import { runStatus, runTitle } from '#server/medicaid/mass-run/wording';
 import { formatDate } from '#server/platform/format';
 
 export const metadata: Metadata = { title: 'Mass re-determination' };
@@ -27,7 +27,7 @@ export default async function MassRun({ params, searchParams }: Page<{ runId: st
       back={{ href: '/rules/mass-runs', label: 'All mass re-determinations' }}
       title="Mass re-determination"
       lead={runTitle(run)}
-      actions={run.interrupted ? <Tag label="Interrupted" tone="bad" /> : <Tag {...runStates[run.state]} />}
+      actions={<Tag {...runStatus(run)} />}
     >
       <Card>
         <Details items={items} />

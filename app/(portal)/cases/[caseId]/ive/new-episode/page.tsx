@@ -4,21 +4,22 @@ import { api, type CasePage } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
-import { Card } from '#components/ui/headings';
 import { ButtonLink } from '#components/ui/link';
 import { episodeFields } from '#server/ive/history-fields';
 import { ageOn } from '#server/platform/dates';
 import { toTyped } from '#server/platform/field-text';
 import { fullName } from '#server/platform/format';
+import { openTask } from '../../open-task';
 
 export const metadata: Metadata = { title: 'Open a removal episode' };
 
 export default async function NewEpisode({ params }: CasePage): Promise<ReactNode> {
   const { caseId } = await params;
-  const [file, { episodes }] = await Promise.all([api.cases.read({ caseId }), api.ive.read({ caseId })]);
+  const [file, { episodes }] = await Promise.all([openTask(caseId, 'ive.work', '/ive'), api.ive.read({ caseId })]);
   const inCare = episodes.filter(({ hasEnded }) => !hasEnded);
   const people = file.members
     .filter(({ personId }) => !inCare.some(({ childId }) => childId === personId))
+    .toSorted((one, other) => other.birthDate.localeCompare(one.birthDate))
     .map((member) => ({ id: member.personId, name: `${fullName(member)}, age ${ageOn(member.birthDate, file.asOf)}` }));
   return (
     <CaseTask
@@ -39,9 +40,7 @@ export default async function NewEpisode({ params }: CasePage): Promise<ReactNod
         then="/cases/:caseId/ive"
         done="The episode is open."
       >
-        <Card>
-          <Questions fields={episodeFields} people={people} />
-        </Card>
+        <Questions fields={episodeFields} people={people} />
       </CommandForm>
     </CaseTask>
   );

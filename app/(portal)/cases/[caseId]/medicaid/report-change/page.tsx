@@ -1,15 +1,16 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { api, type CasePage, firstValues, me } from '#app/server-api';
+import { type CasePage, firstValues, me } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { ChangeReportForm } from '#components/medicaid/change-report-form';
 import { fullName } from '#server/platform/format';
+import { openTask } from '../../open-task';
 
 export const metadata: Metadata = { title: 'Report a change' };
 
 export default async function ReportChange({ params, searchParams }: CasePage): Promise<ReactNode> {
   const [file, { today }, { personId }] = await Promise.all([
-    api.cases.read(await params),
+    openTask((await params).caseId, 'medicaid.work', '/medicaid'),
     me(),
     firstValues(searchParams),
   ]);

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { api, type CasePage, me } from '#app/server-api';
+import { type CasePage, me } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { blankMember, peopleIn } from '#components/cases/form-values';
 import { DifferentPerson, NewMember } from '#components/cases/new-member';
@@ -8,11 +8,12 @@ import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
 import { evidenceFields, joiningFields } from '#server/cases/fields';
 import { formatTypedDate } from '#server/platform/format';
+import { openTask } from '../../open-task';
 
 export const metadata: Metadata = { title: 'Add a member' };
 
 export default async function AddMember({ params }: CasePage): Promise<ReactNode> {
-  const [file, { today }] = await Promise.all([api.cases.read(await params), me()]);
+  const [file, { today }] = await Promise.all([openTask((await params).caseId, 'case.edit'), me()]);
   const { caseId, version } = file;
   const defaults = {
     caseId,

@@ -4,12 +4,16 @@ import type { ReactNode } from 'react';
 import { api, type CasePage } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
+import { openTask } from '../../open-task';
 
 export const metadata: Metadata = { title: 'Cancel the screening' };
 
 export default async function CancelScreening({ params }: CasePage): Promise<ReactNode> {
   const { caseId } = await params;
-  const [file, { run, problem }] = await Promise.all([api.cases.read({ caseId }), api.ssa.read({ caseId })]);
+  const [file, { run, problem }] = await Promise.all([
+    openTask(caseId, 'screening.work', '/screening'),
+    api.ssa.read({ caseId }),
+  ]);
   const back = `/cases/${caseId}/screening`;
   if (!run || problem !== 'run-pending') redirect(back);
   return (

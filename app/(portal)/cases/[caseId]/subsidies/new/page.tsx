@@ -1,7 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { redirect } from 'next/navigation';
-import { api, type CasePage, me } from '#app/server-api';
+import type { CasePage } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
@@ -10,12 +9,12 @@ import { Card, Section } from '#components/ui/headings';
 import { toTyped } from '#server/platform/field-text';
 import { enrolmentFields, openPrograms } from '#server/subsidies/fields';
 import { programs } from '#server/subsidies/policy';
+import { openTask } from '../../open-task';
 
 export const metadata: Metadata = { title: 'Enroll a child in a subsidy' };
 
 export default async function Enroll({ params }: CasePage): Promise<ReactNode> {
-  const [file, { permissions }] = await Promise.all([api.cases.read(await params), me()]);
-  if (!permissions.includes('subsidies.work')) redirect('/not-allowed');
+  const file = await openTask((await params).caseId, 'subsidies.work', '/subsidies');
   const { conditionsMet, ...details } = enrolmentFields;
   return (
     <CaseTask

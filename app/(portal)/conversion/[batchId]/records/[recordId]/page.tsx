@@ -5,8 +5,9 @@ import { RecordDetails } from '#components/conversion/record-details';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
 import { Details } from '#components/ui/details';
-import { Card, PageHeading, Section } from '#components/ui/headings';
+import { Card, Section } from '#components/ui/headings';
 import { Link } from '#components/ui/link';
+import { SubPage } from '#components/ui/sub-page';
 import { Tag } from '#components/ui/tag';
 import { countyFields, manifestFields, reasonFields } from '#server/conversion/fields';
 import { moneyOrBlank, recordStatuses } from '#server/conversion/wording';
@@ -36,11 +37,12 @@ export default async function BatchRecord({ params }: Page<{ recordId: string }>
     ),
   };
   return (
-    <div className="cw-batch">
-      <p className="cw-back">
-        <Link href={`/conversion/${batchId}`}>The batch’s records</Link>
-      </p>
-      <PageHeading title={reference} lead={record.programName} actions={<Tag {...recordStatuses[state]} />} />
+    <SubPage
+      back={{ href: `/conversion/${batchId}`, label: 'The batch’s records' }}
+      title={reference}
+      lead={record.programName}
+      actions={<Tag {...recordStatuses[state]} />}
+    >
       <Card>
         <Details items={Object.entries(facts).flatMap(([label, text]) => (text ? { label, text } : []))} />
       </Card>
@@ -64,6 +66,6 @@ export default async function BatchRecord({ params }: Page<{ recordId: string }>
           </Card>
         </Section>
       )}
-    </div>
+    </SubPage>
   );
 }

@@ -1,33 +1,25 @@
 import type { Metadata } from 'next';
-import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, firstValues, me, type Page } from '#app/server-api';
+import { api, firstValues, type Page, requirePermission } from '#app/server-api';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
-import { Card, PageHeading, Section } from '#components/ui/headings';
-import { Link } from '#components/ui/link';
+import { Card, Section } from '#components/ui/headings';
+import { SubPage } from '#components/ui/sub-page';
 import { toTyped } from '#server/platform/field-text';
 import { codeFields, controlFields, layoutFields, recordFields, shapeFields } from '#server/ssa/files/fields';
 
 export const metadata: Metadata = { title: 'Add a layout' };
 
 export default async function NewLayout({ searchParams }: Page): Promise<ReactNode> {
-  const [{ source, version }, layouts, { permissions }] = await Promise.all([
-    firstValues(searchParams),
-    api.ssaFiles.layouts({}),
-    me(),
-  ]);
-  if (!permissions.includes('imports.write')) redirect('/not-allowed');
+  await requirePermission('imports.write');
+  const [{ source, version }, layouts] = await Promise.all([firstValues(searchParams), api.ssaFiles.layouts({})]);
   const start = layouts.find((each) => each.source === source && String(each.version) === version)?.layout;
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports/ssa">Social Security files</Link>
-      </p>
-      <PageHeading
-        title="Add a layout"
-        lead="Files of this kind are read by it from now on. Earlier versions are kept."
-      />
+    <SubPage
+      back={{ href: '/imports/ssa', label: 'Social Security files' }}
+      title="Add a layout"
+      lead="Files of this kind are read by it from now on. Earlier versions are kept."
+    >
       <CommandForm
         command="ssaFiles.addLayout"
         defaults={toTyped(layoutFields, { source, ...start, name: undefined })}
@@ -48,6 +40,6 @@ export default async function NewLayout({ searchParams }: Page): Promise<ReactNo
           </Card>
         </Section>
       </CommandForm>
-    </>
+    </SubPage>
   );
 }

@@ -1,12 +1,13 @@
 import type { Metadata } from 'next';
-import { notFound, redirect } from 'next/navigation';
+import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, firstValues, me, type Page } from '#app/server-api';
+import { api, firstValues, type Page, requirePermission } from '#app/server-api';
 import { Questions } from '#components/form/questions';
 import { Alert } from '#components/ui/alert';
 import { DownloadButton } from '#components/ui/download';
-import { Card, PageHeading, Section } from '#components/ui/headings';
+import { Card, Section } from '#components/ui/headings';
 import { Link } from '#components/ui/link';
+import { SubPage } from '#components/ui/sub-page';
 import { UploadForm } from '#components/uploads/upload-form';
 import { today } from '#server/platform/clock';
 import { toTyped } from '#server/platform/field-text';
@@ -17,21 +18,21 @@ import { sourceLeads } from '#server/ssa/files/wording';
 export const metadata: Metadata = { title: 'Load a Social Security file' };
 
 export default async function NewSsaFile({ params, searchParams }: Page<{ source: FileSource }>): Promise<ReactNode> {
+  await requirePermission('imports.write');
   const [{ source }, { version }] = await Promise.all([params, firstValues(searchParams)]);
   if (!Object.hasOwn(fileSources, source)) notFound();
-  const [all, { permissions }] = await Promise.all([api.ssaFiles.layouts({}), me()]);
-  if (!permissions.includes('imports.write')) redirect('/not-allowed');
+  const all = await api.ssaFiles.layouts({});
   const layouts = all.filter((each) => each.source === source);
   const chosen = layouts.find((each) => String(each.version) === version) ?? layouts[0];
   const questions = { ...(chosen && transmittalQuestions(chosen.layout)), ...receiptFields };
   const fixedWidth = chosen?.layout.format === 'fixed';
   const addLayout = <Link href={`/imports/ssa/layouts/new?source=${source}`}>Add your agency’s layout</Link>;
   return (
-    <>
-      <p className="cw-back">
-        <Link href="/imports/ssa">Social Security files</Link>
-      </p>
-      <PageHeading title={`Load the ${fileSources[source]} file`} lead={sourceLeads[source]} />
+    <SubPage
+      back={{ href: '/imports/ssa', label: 'Social Security files' }}
+      title={`Load the ${fileSources[source]} file`}
+      lead={sourceLeads[source]}
+    >
       {chosen ? (
         <>
           <Card>
@@ -76,6 +77,6 @@ export default async function NewSsaFile({ params, searchParams }: Page<{ source
           {addLayout}
         </Alert>
       )}
-    </>
+    </SubPage>
   );
 }

@@ -1,7 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { redirect } from 'next/navigation';
-import { api, me, type Page } from '#app/server-api';
+import { api, type Page, requirePermission } from '#app/server-api';
 import { CommandForm } from '#components/form/command-form';
 import { Tick } from '#components/form/controls';
 import { PartnerQuestions } from '#components/partners/partner-questions';
@@ -13,8 +12,8 @@ import { toTyped } from '#server/platform/field-text';
 export const metadata: Metadata = { title: 'Edit a partner' };
 
 export default async function EditPartner({ params }: Page<{ partnerId: string }>): Promise<ReactNode> {
-  const [partner, { permissions }] = await Promise.all([api.exchange.partner(await params), me()]);
-  if (!permissions.includes('operations.act')) redirect('/not-allowed');
+  await requirePermission('operations.act');
+  const partner = await api.exchange.partner(await params);
   const href = `/operations/partners/${partner.id}`;
   return (
     <SubPage

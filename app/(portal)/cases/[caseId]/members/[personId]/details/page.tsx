@@ -1,20 +1,21 @@
 import type { Metadata } from 'next';
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, type CasePage, firstValues } from '#app/server-api';
+import { type CasePage, firstValues } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
 import { personFields } from '#server/cases/fields';
 import { toTyped } from '#server/platform/field-text';
 import { fullName } from '#server/platform/format';
+import { openTask } from '../../../open-task';
 
 export const metadata: Metadata = { title: 'Name and identity' };
 
 export default async function EditPerson({ params, searchParams }: CasePage<{ personId: string }>): Promise<ReactNode> {
   const { caseId, personId } = await params;
   const tab = (await firstValues(searchParams)).from === 'screening' ? '/screening' : '';
-  const file = await api.cases.read({ caseId });
+  const file = await openTask(caseId, 'case.edit');
   const member = file.members.find((candidate) => candidate.personId === personId) ?? notFound();
   const hint = member.ssnLastFour ? `Leave blank to keep the one ending in ${member.ssnLastFour}.` : undefined;
   const defaults = { caseId, personId, version: file.version, person: toTyped(personFields, { ...member }) };

@@ -1,7 +1,7 @@
 import type { Metadata } from 'next';
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { api, type CasePage, firstValues, me } from '#app/server-api';
+import { type CasePage, firstValues, me } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { FactSections } from '#components/cases/fact-sections';
 import { factValues, peopleIn } from '#components/cases/form-values';
@@ -11,6 +11,7 @@ import { factKindNames } from '#server/cases/fact-kinds';
 import { evidenceFields, periodFields } from '#server/cases/fields';
 import { toTyped } from '#server/platform/field-text';
 import { fullName } from '#server/platform/format';
+import { openTask } from '../../../open-task';
 
 export const metadata: Metadata = { title: 'Facts' };
 
@@ -20,7 +21,7 @@ export default async function RecordFacts({
   searchParams,
 }: CasePage<{ personId: string }>): Promise<ReactNode> {
   const [{ caseId, personId }, query] = await Promise.all([params, firstValues(searchParams)]);
-  const [file, { today }] = await Promise.all([api.cases.read({ caseId }), me()]);
+  const [file, { today }] = await Promise.all([openTask(caseId, 'case.edit'), me()]);
   const member = file.members.find((candidate) => candidate.personId === personId) ?? notFound();
   const wrong = query.corrects ? (member.history.find(({ id }) => id === query.corrects) ?? notFound()) : undefined;
   const asked = factKindNames.filter((kind) => kind === (wrong?.kind ?? query.kind));

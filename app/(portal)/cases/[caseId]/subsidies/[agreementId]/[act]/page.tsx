@@ -8,7 +8,6 @@ import { Questions } from '#components/form/questions';
 import { actNamed, partyChoices } from '#components/subsidies/acts';
 import { addressOf, titleOf } from '#components/subsidies/wording';
 import { Alert } from '#components/ui/alert';
-import { Card } from '#components/ui/headings';
 import { Link } from '#components/ui/link';
 import { toTyped } from '#server/platform/field-text';
 
@@ -36,12 +35,10 @@ export default async function ActOnAgreement({
         submit={act.submit}
         then={addressOf(agreement)}
       >
-        <Card>
-          <Questions fields={act.fields} people={partyChoices(file, agreement)} />
-        </Card>
+        <Questions fields={act.fields} people={partyChoices(file, agreement)} />
       </CommandForm>
       <p>
-        <Link href={addressOf(agreement)}>Go back without saving</Link>
+        <Link href={addressOf(agreement)}>Go back to the agreement without saving</Link>
       </p>
     </CaseTask>
   );

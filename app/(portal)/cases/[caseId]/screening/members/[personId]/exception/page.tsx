@@ -8,12 +8,13 @@ import { Questions } from '#components/form/questions';
 import { Section } from '#components/ui/headings';
 import { toTyped } from '#server/platform/field-text';
 import { exceptionFields, exceptionReasons } from '#server/ssa/fields';
+import { openTask } from '../../../../open-task';
 
 export const metadata: Metadata = { title: 'Screening exception' };
 
 export default async function RecordException({ params }: CasePage<{ personId: string }>): Promise<ReactNode> {
   const { caseId, personId } = await params;
-  const [file, tab] = await Promise.all([api.cases.read({ caseId }), api.ssa.read({ caseId })]);
+  const [file, tab] = await Promise.all([openTask(caseId, 'screening.work', '/screening'), api.ssa.read({ caseId })]);
   const { name, hasSsn, exception } = tab.members.find((member) => member.personId === personId) ?? notFound();
   const back = `/cases/${caseId}/screening`;
   const options = Object.fromEntries(

@@ -9,12 +9,16 @@ import { ExceptionDetails } from '#components/screening/exception-details';
 import { Card } from '#components/ui/headings';
 import { toTyped } from '#server/platform/field-text';
 import { reviewFields } from '#server/ssa/fields';
+import { openTask } from '../../../../open-task';
 
 export const metadata: Metadata = { title: 'Review a screening exception' };
 
 export default async function ReviewException({ params }: CasePage<{ personId: string }>): Promise<ReactNode> {
   const { caseId, personId } = await params;
-  const [file, { members }] = await Promise.all([api.cases.read({ caseId }), api.ssa.read({ caseId })]);
+  const [file, { members }] = await Promise.all([
+    openTask(caseId, 'work.dismiss', '/screening'),
+    api.ssa.read({ caseId }),
+  ]);
   const back = `/cases/${caseId}/screening`;
   const member = members.find((each) => each.personId === personId);
   if (!member?.exception || member.exception.reviewedOn) redirect(back);

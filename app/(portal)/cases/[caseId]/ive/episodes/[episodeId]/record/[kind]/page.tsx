@@ -5,7 +5,6 @@ import type { CasePage } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
 import { Questions } from '#components/form/questions';
-import { Card } from '#components/ui/headings';
 import { type EntryKind, entryKinds, siblingFields } from '#server/ive/history-fields';
 import { toTyped } from '#server/platform/field-text';
 import { loadEpisode } from '../../load-episode';
@@ -32,10 +31,8 @@ export default async function RecordEntry({
         submit="Record this"
         then="/cases/:caseId/ive"
       >
-        <Card>
-          <Questions fields={fields} path="answers" />
-          <Questions fields={siblingFields} people={siblings.map(({ episodeId: id, name }) => ({ id, name }))} />
-        </Card>
+        <Questions fields={fields} path="answers" />
+        <Questions fields={siblingFields} people={siblings.map(({ episodeId: id, name }) => ({ id, name }))} />
       </CommandForm>
     </CaseTask>
   );
