@@ -1,4 +1,5 @@
 import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api, type CasePage, loadList, me } from '#app/server-api';
 import { CaseFrame } from '#components/cases/case-frame';
@@ -25,6 +26,7 @@ export default async function Medicaid({ params, searchParams }: CasePage): Prom
     loadList('medicaid.determinations', { caseId }, searchParams),
     loadList('coverageFeed.sent', { caseId }, searchParams),
   ]);
+  if (!file.programs.includes('medicaid')) redirect(`/cases/${caseId}`);
   const canWork = permissions.includes('medicaid.work');
 
   return (

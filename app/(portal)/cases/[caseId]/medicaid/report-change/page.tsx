@@ -1,4 +1,5 @@
 import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { type CasePage, firstValues, me } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
@@ -14,6 +15,7 @@ export default async function ReportChange({ params, searchParams }: CasePage): 
     me(),
     firstValues(searchParams),
   ]);
+  if (!file.programs.includes('medicaid')) redirect(`/cases/${file.caseId}`);
   const members = file.members
     .filter(({ leftOn }) => !leftOn)
     .map((member) => ({
