@@ -3,7 +3,8 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  // Without `useOffline`, a refresh that cannot reach the server leaves for the browser's error page, and what was typed is lost.
+  experimental: { agentUpgrade: false, useOffline: true },
   // Every client gets the title with the page. A streamed one goes missing for a moment at each refresh.
   htmlLimitedBots: /.*/,
   serverExternalPackages: ['@gorules/zen-engine', 'pdfkit'],

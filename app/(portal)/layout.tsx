@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { api, me } from '#app/server-api';
 import { FiguresDueBanner } from '#components/rules/figures-due';
 import { Header } from '#components/shell/header';
+import { OfflineBanner } from '#components/shell/offline-banner';
 import { SearchProvider } from '#components/shell/search-box';
 import { SessionWatch } from '#components/shell/session-watch';
 import { Announcer } from '#components/ui/announcer';
@@ -17,6 +18,7 @@ export default async function PortalLayout({ children }: { children: ReactNode }
       <Header user={user} />
       {user.permissions.includes('rules.write') && <FiguresDueBanner rulesets={await api.rules.summary()} />}
       <main id="main" className="cw-main" tabIndex={-1}>
+        <OfflineBanner />
         {children}
       </main>
       <Announcer />

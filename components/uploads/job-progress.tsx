@@ -20,8 +20,7 @@ export function JobProgress({ doing, done, total, of = 'rows' }: Props): ReactNo
   const [refreshing, startRefresh] = useTransition();
   useEffect(() => {
     if (refreshing) return;
-    // A refresh that cannot reach the server would leave for the browser's own error page.
-    const timer = setInterval(() => document.hidden || !navigator.onLine || startRefresh(() => router.refresh()), 1000);
+    const timer = setInterval(() => document.hidden || startRefresh(() => router.refresh()), 1000);
     return () => clearInterval(timer);
   }, [router, refreshing]);
   useEffect(() => () => announce(`${doing} has ended.`), [doing]);
