@@ -101,12 +101,37 @@ test('an edit survives a dropped network and a stale version', async ({ page, co
   await other.getByRole('button', { name: 'Save' }).click();
   await expect(other.getByRole('table', { name: 'Facts about June' })).toContainText('$75.00');
 
+  await other.getByRole('link', { name: 'Edit contact details' }).click();
+  await other.getByLabel('Street address').fill('7 Newer Lane');
+  await other.getByRole('button', { name: 'Save' }).click();
+  await expect(other.getByRole('region', { name: 'Contact' })).toContainText('7 Newer Lane');
+
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByText('Carla Whitfield updated “Resources”')).toBeVisible();
+  await expect(page.getByLabel('Street address')).toHaveValue('7 Newer Lane');
   await expect(page.getByLabel('City')).toHaveValue('Snellville');
   await checkScreen(page, 'stale-edit');
   await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('region', { name: 'Contact' })).toContainText('Snellville');
+  await expect(page.getByRole('region', { name: 'Contact' })).toContainText(/7 Newer Lane.*Snellville/);
+});
+
+test('a live update that cannot be fetched waits, and keeps what was typed', async ({ page, context }) => {
+  await signIn(page);
+  await openCaseOf(page, 'June Pruitt');
+  await page.getByRole('link', { name: 'Notes', exact: true }).click();
+  await page.getByLabel('New note').fill('Half a thought');
+  await page.route(/\/notes/, (route) => route.abort());
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await other.getByLabel('New note').fill('Written in another tab');
+  await other.getByRole('button', { name: 'Save the note' }).click();
+  await expect(page.getByText('You are offline')).toBeVisible();
+  await checkScreen(page, 'offline');
+
+  await page.unrouteAll();
+  await expect(page.getByText('Written in another tab')).toBeVisible();
+  await expect(page.getByLabel('New note')).toHaveValue('Half a thought');
 });
 
 test('an idle session warns, ends, and can be resumed with the form intact', async ({ page, context }) => {

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { type CasePage, firstValues } from '#app/server-api';
 import { CaseTask } from '#components/cases/case-frame';
 import { CommandForm } from '#components/form/command-form';
+import { FollowNewerEdits } from '#components/form/follow-newer-edits';
 import { Questions } from '#components/form/questions';
 import { personFields } from '#server/cases/fields';
 import { toTyped } from '#server/platform/field-text';
@@ -22,6 +23,7 @@ export default async function EditPerson({ params, searchParams }: CasePage<{ pe
   return (
     <CaseTask file={file} tab={tab} title={`Name and identity of ${fullName(member)}`}>
       <CommandForm command="cases.updatePerson" defaults={defaults} submit="Save" then={`/cases/${caseId}${tab}`}>
+        <FollowNewerEdits defaults={defaults} />
         <Questions fields={{ ...personFields, ssn: { ...personFields.ssn, hint } }} path="person" />
       </CommandForm>
     </CaseTask>
