@@ -35,7 +35,8 @@ export function CaseFrame({ file, permissions, tab, children }: FrameProps): Rea
   const base = `/cases/${file.caseId}`;
   const programs = formatList(file.programs.map((program) => programNames[program]));
   const others = file.members.slice(1).flatMap(({ firstName, leftOn }) => (leftOn ? [] : firstName));
-  const canReport = file.programs.includes('medicaid') && permissions.includes('medicaid.work');
+  const isEmpty = file.members.every(({ leftOn }) => leftOn);
+  const canReport = !isEmpty && file.programs.includes('medicaid') && permissions.includes('medicaid.work');
   return (
     <>
       <PageHeading
@@ -45,6 +46,7 @@ export function CaseFrame({ file, permissions, tab, children }: FrameProps): Rea
             Case {file.number}
             {file.legacyNumber && ` (formerly ${file.legacyNumber})`} · {programs} · {file.contact.county} County · Held
             by {file.worker} {file.restricted && <Tag label="Restricted" tone="attention" />}
+            {isEmpty && <div>Nobody lives in this household now. The timeline says why.</div>}
             {others.length > 0 && <div>Also in the household: {formatList(others)}</div>}
           </>
         }

@@ -51,6 +51,21 @@ test('search, the legacy id, the SSN and the case all lead to the survivor, who 
   expect((await carla.medicaid.determination({ ...duplicate, determinationId: signed[0].id })).name).toBe('Ona Keeper');
 });
 
+test.each(['a case of their own', 'the same case'])(
+  'finishes the work that was owed for a duplicate in %s',
+  async (where) => {
+    const unknown = { birthDate: '1950-01-01', facts: { income: undefined } };
+    const survivor = await givenCase(where === 'the same case' ? [pickleCandidate, unknown] : undefined);
+    const duplicate =
+      where === 'the same case' ? { ...survivor, personId: survivor.personIds[1] } : await givenCase([unknown]);
+    const owed = () => db().workItem.findMany({ where: { caseId: duplicate.caseId, finishedOn: null } });
+    expect(await owed()).toMatchObject([{ kind: 'medicaid-result' }]);
+    await merge(survivor, duplicate);
+    await drain();
+    expect(await owed()).toEqual([]);
+  },
+);
+
 test('is refused while both are covered, and then gives the survivor every past day of either', async () => {
   const [survivor, duplicate] = [await givenCase([{ facts: onSsi }]), await givenCase([{ facts: onSsi }])];
   expect((await refusalOf(merge(survivor, duplicate))).code).toBe('coverage-conflict');

@@ -3,13 +3,14 @@ import {
   caseIdsOf,
   findIdentityConflicts,
   householdsLeft,
+  householdsLosingDuplicate,
   loadRecords,
   type Membership,
   type Pair,
   type Records,
 } from '#server/cases/merge-candidates';
 import { mergeRecords } from '#server/cases/merge-records';
-import { findCoverageConflicts, handOverCoverage } from '#server/medicaid/merge-coverage';
+import { findCoverageConflicts, finishMergedWork, handOverCoverage } from '#server/medicaid/merge-coverage';
 import type { Actor } from '#server/platform/access';
 import { audit, auditView } from '#server/platform/audit';
 import { db, type Tx } from '#server/platform/database';
@@ -63,6 +64,10 @@ export async function mergePeople(
   await moveAgreements(tx, duplicateId, survivorId);
   await handOverCoverage(tx, input, () => mergeRecords(tx, actor.staffId, records));
   await renameInWork(tx, caseIds, duplicateId, survivorId);
+  await finishMergedWork(
+    tx,
+    householdsLosingDuplicate(records).map(({ caseId }) => caseId),
+  );
 
   const merged = { personId: survivorId, duplicateId };
   await audit(

@@ -2,7 +2,7 @@ import type { Actor } from '#server/platform/access';
 import { selectRows, sql, type Tx } from '#server/platform/database';
 import type { IsoDate } from '#server/platform/dates';
 import type { Program } from '#server/platform/generated/enums';
-import { invalid, notFound } from '#server/platform/refusal';
+import { invalid, Refusal } from '#server/platform/refusal';
 import { inScope } from './case-scope';
 import { isCorrected } from './facts';
 import { lastFourOfSsn } from './ssn-custody';
@@ -48,7 +48,12 @@ export async function loadRecords(tx: Tx, actor: Actor, { survivorId, duplicateI
         WHERE p.id IN (${survivorId}, ${duplicateId}) GROUP BY p.id HAVING bool_and(${inScope(actor)})`,
   );
   const [survivor, duplicate] = [survivorId, duplicateId].map((id) => people.find(({ personId }) => personId === id));
-  if (!survivor || !duplicate) throw notFound('person');
+  if (!survivor || !duplicate)
+    throw new Refusal(
+      'not-found',
+      'not-found',
+      'These records are merged already, or one of them has a case outside your unit.',
+    );
   if (survivor === duplicate) throw invalid('same-person', 'Choose two different records.');
   return { survivor, duplicate };
 }
@@ -57,12 +62,19 @@ export function caseIdsOf({ survivor, duplicate }: Records): string[] {
   return [...new Set([...survivor.memberships, ...duplicate.memberships].map(({ caseId }) => caseId))];
 }
 
-/** One Medicaid household decides a person. If the survivor lives in one, the duplicate's others are left. */
-export function householdsLeft({ survivor, duplicate }: Records): Membership[] {
-  const homesOf = ({ memberships }: PersonRecord): Membership[] =>
-    memberships.filter(({ programs, leftOn }) => !leftOn && programs.includes('medicaid'));
-  const kept = homesOf(survivor).map(({ caseId }) => caseId);
-  return kept.length > 0 ? homesOf(duplicate).filter(({ caseId }) => !kept.includes(caseId)) : [];
+function homesOf({ memberships }: PersonRecord): Membership[] {
+  return memberships.filter(({ programs, leftOn }) => !leftOn && programs.includes('medicaid'));
+}
+
+/** One Medicaid household decides a person. If the survivor lives in one, the duplicate counts in none of theirs. */
+export function householdsLosingDuplicate({ survivor, duplicate }: Records): Membership[] {
+  return homesOf(survivor).length > 0 ? homesOf(duplicate) : [];
+}
+
+/** Of those, the ones that the survivor does not live in. */
+export function householdsLeft(records: Records): Membership[] {
+  const kept = homesOf(records.survivor).map(({ caseId }) => caseId);
+  return householdsLosingDuplicate(records).filter(({ caseId }) => !kept.includes(caseId));
 }
 
 const identityConflicts = {

@@ -1,6 +1,9 @@
 import type { Pair } from '#server/cases/merge-candidates';
 import { today } from '#server/platform/clock';
 import { insertRows, newId, type NewRow, selectRows, sql, type Tx } from '#server/platform/database';
+import { finishWork } from '#server/work/work-items';
+import { loadSituation, settleCase } from './finishing/situation';
+import { applicationWork } from './work-kinds';
 
 const coverageConflicts = {
   overlap: 'Both records have Medicaid today or later. Close one record’s coverage, and merge after its last day.',
@@ -50,4 +53,13 @@ export async function handOverCoverage(
     'CoverageSpan',
     pieces.map((piece) => ({ ...piece, id: newId(), personId: survivorId })),
   );
+}
+
+/** Finishes what was owed only for a record that has now left these cases. Whoever is left is determined again. */
+export async function finishMergedWork(tx: Tx, caseIds: readonly string[]): Promise<void> {
+  for (const caseId of caseIds) {
+    const { owed, household } = await loadSituation(tx, caseId);
+    if (owed.length === 0) await settleCase(tx, caseId);
+    if (household.members.every(({ leftOn }) => leftOn)) await finishWork(tx, applicationWork, [caseId]);
+  }
 }

@@ -15,7 +15,6 @@ export default async function ReportChange({ params, searchParams }: CasePage): 
     me(),
     firstValues(searchParams),
   ]);
-  if (!file.programs.includes('medicaid')) redirect(`/cases/${file.caseId}`);
   const members = file.members
     .filter(({ leftOn }) => !leftOn)
     .map((member) => ({
@@ -23,6 +22,7 @@ export default async function ReportChange({ params, searchParams }: CasePage): 
       name: fullName(member),
       facts: member.inForce.map(({ kind, value }) => ({ kind, value })),
     }));
+  if (!file.programs.includes('medicaid') || members.length === 0) redirect(`/cases/${file.caseId}`);
   return (
     <CaseTask file={file} title="Report a change" tab="/medicaid">
       <ChangeReportForm
