@@ -165,7 +165,11 @@ export function ChangeReportForm({
   }, [preview]);
 
   return (
-    <Form state={form} onSubmit={confirming ? form.save : review}>
+    <Form
+      state={form}
+      onSubmit={confirming ? form.save : review}
+      failure={confirming ? undefined : 'This cannot be previewed yet'}
+    >
       <h2 ref={heading} tabIndex={-1} className="cw-step">
         <span>Step {confirming ? 2 : 1} of 2</span> {confirming ? 'Confirm' : 'What changed'}
       </h2>

@@ -37,12 +37,14 @@ export function MemberCoverage({
   caseId,
   member,
   closure,
+  isReinstated,
   canWork,
   ...dates
 }: {
   caseId: string;
   member: MedicaidMember;
   closure?: ClosureView;
+  isReinstated: boolean;
   canWork: boolean;
   today: string;
   openedOn: string;
@@ -55,6 +57,11 @@ export function MemberCoverage({
       lead={
         closure ? (
           <ClosureLine caseId={caseId} closure={closure} canWork={canWork} />
+        ) : isReinstated ? (
+          <>
+            <Tag label="Reinstated" tone="good" /> The closure was taken back, and coverage continues. The facts on
+            record are as they were, so correct any that are wrong.
+          </>
         ) : (
           latest && (
             <>

@@ -301,6 +301,16 @@ describe('a supervisor', () => {
     const household = await givenClosed();
     await supervisor.finishing.reinstate({ ...household, reason: 'The hearing officer ordered it.' });
     expect([await coverageOf(household), await openWork(household)]).toEqual([open, []]);
+    expect((await worker.finishing.read(household)).reinstatedIds).toEqual([household.personId]);
+  });
+
+  test('withdraws a report that moved someone to another class, and corrects its notice', async () => {
+    const household = await givenCase();
+    const reportId = await report(household, {});
+    await supervisor.finishing.withdrawReport({ ...household, reportId, reason: 'Her SSI goes on.' });
+    await drain();
+    expect(await noticesOf(household)).toEqual(['Approval notice: waiting', 'Corrected notice: waiting']);
+    expect(await lastNoticeText(household)).toContain('If an earlier letter approved Pickle, this letter replaces it.');
   });
 });
 

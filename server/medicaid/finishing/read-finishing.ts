@@ -9,6 +9,7 @@ import { eventLabels } from '../change-events';
 import { classesOfAssistance } from '../classes';
 import type { MissingFact } from '../eligibility/types';
 import type { Span } from '../plan-coverage';
+import { isAdverse } from '../standing';
 import { type Closure, isPending } from './closures';
 import { planClosures } from './issue-closures';
 import { approvedSpans } from './letters/result-letter';
@@ -60,6 +61,8 @@ export interface Finishing {
     toClose: ProposedClosure[];
   } | null;
   closures: ClosureView[];
+  /** The people whose latest result is adverse, but whose closure was taken back. */
+  reinstatedIds: string[];
   /** For a supervisor. */
   withdrawable: { id: string; label: string }[];
 }
@@ -114,6 +117,15 @@ function closuresIn({ closures, histories, nameOf }: Situation): ClosureView[] {
   });
 }
 
+function reinstatedIn({ heads, closures }: Situation): string[] {
+  return heads.flatMap(({ personId, determinationId, standing }) =>
+    isAdverse(standing) &&
+    closures.some(({ answersId, state }) => answersId === determinationId && state === 'rescinded')
+      ? personId
+      : [],
+  );
+}
+
 export async function readFinishing(actor: Actor, { caseId }: { caseId: string }): Promise<Finishing> {
   await requireCase(db(), actor, caseId);
   const situation = await loadSituation(db(), caseId);
@@ -125,6 +137,7 @@ export async function readFinishing(actor: Actor, { caseId }: { caseId: string }
     toConfirm: await propose(situation, adverseIn(situation)),
     information: await informationIn(situation),
     closures: closuresIn(situation),
+    reinstatedIds: reinstatedIn(situation),
     withdrawable: reports.map(({ id, event, personId, effectiveOn }) => ({
       id,
       label: `${eventLabels[event]}: ${situation.nameOf(personId)}, effective ${formatDate(effectiveOn)}`,

@@ -24,6 +24,14 @@ function takenOverIn({ before, after }: CoverageChange): Span[] {
   return after.some(isOpenQTrack) ? [] : before.filter(isOpenQTrack);
 }
 
+/** Full coverage that was approved, and of which no day now stands. Ex Parte is meant to give way, and was no mistake. */
+function undoneIn({ before, after }: CoverageChange): Span[] {
+  return before.filter(
+    (span) =>
+      kindOf(span) === 'full' && span.coa !== 'EX_PARTE' && !span.endsOn && !after.some(({ coa }) => coa === span.coa),
+  );
+}
+
 function isNewDenial({ standing, outcome }: Result, head?: History['head']): boolean {
   return (
     standing === 'denied' && (!head || head.standing === 'needs_information' || head.spendDown !== outcome.spendDown)
@@ -48,7 +56,7 @@ export function resultNotices(
     const takenOver = result.outcome.fullCoverage ? takenOverIn(change) : [];
     const isNews =
       cancelsClosure || takenOver.length > 0 || hasGained(change) || isNewDenial(result, histories.get(personId)?.head);
-    return isNews ? [{ result, change, cancelsClosure, takenOver }] : [];
+    return isNews ? [{ result, change, cancelsClosure, takenOver, undone: undoneIn(change) }] : [];
   });
   if (news.length + held.length === 0) return [];
 

@@ -44,6 +44,7 @@ export const english = {
   seeOthers: 'We checked every kind of Medicaid. The list below says why each one does not fit.',
   othersHeading: (name: string): string => `Other programs we checked for ${name}`,
   takesBack: 'If an earlier letter said that coverage would end, this letter replaces it.',
+  replacesApproval: (coverage: string): string => `If an earlier letter approved ${coverage}, this letter replaces it.`,
 
   endingTitle: 'Your Medicaid is ending',
   changingTitle: 'Your Medicaid is changing',

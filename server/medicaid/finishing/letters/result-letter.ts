@@ -14,6 +14,8 @@ export interface News {
   cancelsClosure: boolean;
   /** The Q-track class that full Medicaid has taken over from. */
   takenOver: Span[];
+  /** An earlier approval that this one replaces from its first day. */
+  undone: Span[];
 }
 
 /** The open-ended spans that a result approves. */
@@ -53,7 +55,7 @@ function takeover({ say, date, classNames }: Writer, taken: readonly Span[], cov
   return [say.noGap(classNames(taken)), ...(endsOn ? [say.lastDay(date(endsOn))] : [])].join(' ');
 }
 
-function sectionsFor(writer: Writer, { result, change, cancelsClosure, takenOver }: News): NoticeSection[] {
+function sectionsFor(writer: Writer, { result, change, cancelsClosure, takenOver, undone }: News): NoticeSection[] {
   const { ruleset, language, say } = writer;
   const name = writer.nameOf(result.personId);
   if (result.standing === 'denied') {
@@ -67,14 +69,16 @@ function sectionsFor(writer: Writer, { result, change, cancelsClosure, takenOver
     return [...approval(writer, name, span, change.after), [say.why, ...reasons, policyOf(writer, grounds)].join(' ')];
   });
   if (takenOver.length > 0) blocks.splice(1, 0, takeover(writer, takenOver, change.after));
+  if (undone.length > 0) blocks.push(say.replacesApproval(writer.classNames(undone)));
   return [{ heading: name, blocks: cancelsClosure ? [...blocks, say.takesBack] : blocks }];
 }
 
 export function resultLetter(about: About, news: readonly News[]): NoticeDraft {
   const isDenial = news.every(({ result }) => result.standing === 'denied');
+  const isCorrection = news.some(({ undone }) => undone.length > 0);
   return letter(
     about,
-    isDenial ? 'Denial notice' : 'Approval notice',
+    isDenial ? 'Denial notice' : isCorrection ? 'Corrected notice' : 'Approval notice',
     isDenial ? ['hearing'] : ['duties', 'hearing'],
     (writer) => ({
       title: writer.say.resultTitle,

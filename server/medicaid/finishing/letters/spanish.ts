@@ -40,6 +40,7 @@ export const spanish: Wording = {
   seeOthers: 'Revisamos todos los tipos de Medicaid. La lista más abajo explica por qué no corresponde cada uno.',
   othersHeading: (name) => `Otros programas que revisamos para ${name}`,
   takesBack: 'Si una carta anterior decía que la cobertura terminaría, esta carta la reemplaza.',
+  replacesApproval: (coverage) => `Si una carta anterior aprobó ${coverage}, esta carta la reemplaza.`,
 
   endingTitle: 'Su Medicaid va a terminar',
   changingTitle: 'Su Medicaid va a cambiar',

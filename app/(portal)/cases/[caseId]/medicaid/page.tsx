@@ -40,6 +40,7 @@ export default async function Medicaid({ params, searchParams }: CasePage): Prom
             caseId={caseId}
             member={member}
             closure={finishing.closures.find(({ personId }) => personId === member.personId)}
+            isReinstated={finishing.reinstatedIds.includes(member.personId)}
             canWork={canWork}
             today={today}
             openedOn={file.openedOn}
