@@ -70,7 +70,9 @@ test('screening finds a parent’s SSI, IV-E is signed, and a later change goes 
   await press(page, 'Screen this household');
   await expect(page.getByRole('table', { name: 'Benefits of Kayla Mercer' })).toContainText('SSI for disability');
   await page.getByRole('link', { name: 'Go on to the IV-E determination' }).click();
-  await page.getByRole('link', { name: 'Continue the draft' }).click();
+  await press(page, '2. The removal home');
+  await expect(page.getByRole('table', { name: 'Benefits of Kayla Mercer' })).toContainText('SSI for disability');
+  await checkScreen(page, 'ive-home-screened');
   await press(page, '4. Check and sign');
   await expect(page.getByRole('heading', { name: 'Step 4 of 4' })).toBeFocused();
   await expect(page.getByRole('main')).toContainText(/Title IV-EEligible.*Incapacity of a parent/);

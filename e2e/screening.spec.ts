@@ -61,7 +61,8 @@ test('a newborn gets an exception, results arrive live, and a supervisor reviews
   await checkScreen(supervisor, 'screening-review');
   await supervisor.getByRole('button', { name: 'Save the review' }).click();
   await expect(banner(page)).toContainText('The household has changed since it was screened');
-  await expect(card(page, 'Wren')).toContainText('No SSN');
+  await expect(card(page, 'Wren')).toContainText(/No SSN.*Sam Okafor rejected the exception.*Ask the foster parent/);
+  await checkScreen(page, 'screening-rejected');
 });
 
 test('a failing screening is cancelled, and a paused one is resumed by an administrator', async ({ page, browser }) => {

@@ -3,17 +3,18 @@
 import type { ReactNode } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { deprivationFields, familyFields, personFields, removalFields, uncommonPersonFields } from '#server/ive/fields';
-import type { FormChild, StartingForm } from '#server/ive/read-form';
+import type { FormChild, FormView } from '#server/ive/read-form';
 import type { Fields } from '#server/platform/fields';
 import { formatDate } from '#server/platform/format';
 import { Question, Tick } from '../form/controls';
 import { useRefusal } from '../form/form';
 import { Questions } from '../form/questions';
+import { Benefits } from '../screening/benefits';
 import { announce } from '../ui/announcer';
 import { Card } from '../ui/headings';
 
 interface Props {
-  form: StartingForm;
+  form: FormView;
 }
 
 type Included = FormChild & { path: string };
@@ -22,7 +23,7 @@ type Ticked = string[] | string | false;
 
 const idsIn = (...groups: Ticked[]): string[] => groups.flat().filter((id) => id !== false);
 
-function useIncluded({ episodes }: StartingForm): Included[] {
+function useIncluded({ episodes }: FormView): Included[] {
   const ticks = useWatch({ name: episodes.map((_, index) => `children.${index}.include`) });
   return episodes.flatMap((child, index) => (ticks[index] ? { ...child, path: `children.${index}` } : []));
 }
@@ -130,6 +131,7 @@ export function HomeStep({ form }: Props): ReactNode {
         ({ id, name }, index) =>
           atHome.includes(id) && (
             <Group key={id} title={`Income and resources of ${name}`}>
+              <Benefits name={name} benefits={form.benefits.filter(({ personId }) => personId === id)} />
               <Means form={form} index={index} />
             </Group>
           ),

@@ -2,7 +2,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { deprivationFields, familyFields } from '#server/ive/fields';
 import type { Preview } from '#server/ive/preview-determination';
-import type { StartingForm } from '#server/ive/read-form';
+import type { FormView } from '#server/ive/read-form';
 import type { WitnessRefusal } from '#server/ive/wording';
 import type { Problem } from '#server/platform/refusal';
 import { ask, send } from '../api';
@@ -30,7 +30,7 @@ function stepOf({ field = '' }: Problem): number[] {
 }
 
 /** Every move between steps saves the draft. Answers are checked on the way to the last. */
-export function GuidedForm({ form }: { form: StartingForm }): ReactNode {
+export function GuidedForm({ form }: { form: FormView }): ReactNode {
   const { caseId } = form;
   const state = useCommand({
     command: 'ive.determine',

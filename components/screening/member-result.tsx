@@ -5,6 +5,7 @@ import type { Status } from '#server/platform/tone';
 import { findings } from '#server/ssa/findings';
 import type { ScreenedMember, ScreeningTab } from '#server/ssa/read-screening';
 import { findingWording } from '#server/ssa/wording';
+import { Alert } from '../ui/alert';
 import { Card } from '../ui/headings';
 import { Link } from '../ui/link';
 
@@ -60,7 +61,7 @@ function Actions({ tab: { caseId, byHandOnly }, member, permissions }: Props): R
 }
 
 export function MemberResult(props: Props): ReactNode {
-  const { name, exception, benefits } = props.member;
+  const { name, exception, rejection, benefits } = props.member;
   const { text, ...status } = resultOf(props.member);
   return (
     <Card
@@ -72,6 +73,11 @@ export function MemberResult(props: Props): ReactNode {
       }
       actions={<Actions {...props} />}
     >
+      {rejection && (
+        <Alert tone="attention" title={`${rejection.by} rejected the exception`}>
+          {rejection.reason}
+        </Alert>
+      )}
       {exception && <ExceptionDetails exception={exception} />}
       <Benefits name={name} benefits={benefits} />
     </Card>

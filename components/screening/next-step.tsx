@@ -117,7 +117,7 @@ export function NextStep({ tab, canWork }: { tab: ScreeningTab; canWork: boolean
         <p>{text}</p>
         {canWork && !tab.problem && (
           <div className="cw-next-step">
-            <ButtonLink href={`${base}/ive`}>Go on to the IV-E determination</ButtonLink>
+            <ButtonLink href={`${base}/ive/determine`}>Go on to the IV-E determination</ButtonLink>
           </div>
         )}
         {canWork && !isRunning && <Request tab={tab} />}

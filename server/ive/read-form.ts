@@ -7,6 +7,8 @@ import { db, type Tx } from '#server/platform/database';
 import type { IsoDate } from '#server/platform/dates';
 import { toTyped } from '#server/platform/field-text';
 import { fullName } from '#server/platform/format';
+import { currentBenefitFacts } from '#server/ssa/benefit-facts';
+import type { BenefitFact } from '#server/ssa/benefits';
 import { type EpisodeRecord, episodesOfCase } from './episodes';
 import { allPersonFields, childFields } from './fields';
 import type { Draft } from './schema';
@@ -87,7 +89,19 @@ export async function startingForm(tx: Tx, caseId: string): Promise<StartingForm
   };
 }
 
-export async function readForm(actor: Actor, { caseId }: { caseId: string }): Promise<StartingForm> {
+export interface FormView extends StartingForm {
+  /** What Social Security has reported, to show beside the questions about income. */
+  benefits: BenefitFact[];
+}
+
+export async function readForm(actor: Actor, { caseId }: { caseId: string }): Promise<FormView> {
   await requireCase(db(), actor, caseId);
-  return startingForm(db(), caseId);
+  const form = await startingForm(db(), caseId);
+  return {
+    ...form,
+    benefits: await currentBenefitFacts(
+      db(),
+      form.people.map(({ id }) => id),
+    ),
+  };
 }

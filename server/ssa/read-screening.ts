@@ -19,6 +19,7 @@ import type { Finding } from './findings';
 import type { PauseReason } from './schema';
 import { checkScreening, type WitnessProblem } from './witness';
 import { invalidationLabels } from './wording';
+import { exceptionRejected } from './work-kinds';
 import { inquiryJob } from './worker/job-name';
 
 interface MemberProgress {
@@ -29,11 +30,19 @@ interface MemberProgress {
   finding: Finding | null;
 }
 
+interface Rejection {
+  personId: string;
+  by: string;
+  reason: string | null;
+}
+
 export interface ScreenedMember {
   personId: string;
   name: string;
   hasSsn: boolean;
   exception: ScreeningException | null;
+  /** A supervisor's rejection of their last exception, while the worker has it to act on. */
+  rejection: Rejection | null;
   /** In the latest run, while that run still describes the household. */
   progress: MemberProgress | null;
   benefits: BenefitFact[];
@@ -76,6 +85,18 @@ async function latestRun(tx: Tx, caseId: string): Promise<LatestRun | undefined>
   return run;
 }
 
+/** The supervisor's words are kept in the audit log alone. */
+function openRejections(tx: Tx, caseId: string): Promise<Rejection[]> {
+  return selectRows(
+    tx,
+    sql`SELECT w."personId", review.* FROM "WorkItem" w, LATERAL (
+          SELECT s.name AS by, reason FROM "AuditEntry" a JOIN "Staff" s ON s.id = a."actorId"
+          WHERE a."caseId" = w."caseId" AND a."personId" = w."personId" AND a.kind = 'command' AND action = 'ssa.reviewException'
+          ORDER BY at DESC LIMIT 1) review
+        WHERE w."caseId" = ${caseId} AND w.kind = ${exceptionRejected.name} AND w."finishedOn" IS NULL`,
+  );
+}
+
 async function readTab(tx: Tx, caseId: string): Promise<ScreeningTab> {
   const { cohortRevision } = await tx.case.findUniqueOrThrow({ where: { id: caseId } });
   const { problem = null } = await checkScreening(tx, caseId);
@@ -86,6 +107,7 @@ async function readTab(tx: Tx, caseId: string): Promise<ScreeningTab> {
   const people = new Map((await loadHousehold(tx, caseId)).members.map((each) => [each.personId, fullName(each)]));
 
   const runHolds = problem === null || problem === 'run-pending' || problem === 'member-unscreened';
+  const rejections = problem ? await openRejections(tx, caseId) : [];
   const members = [...people].flatMap(([personId, name]) => {
     const member = cohort.get(personId);
     if (!member) return [];
@@ -94,6 +116,7 @@ async function readTab(tx: Tx, caseId: string): Promise<ScreeningTab> {
       name,
       hasSsn: member.ssnRecordId !== null,
       exception: member.exception,
+      rejection: rejections.find((each) => each.personId === personId) ?? null,
       progress: (runHolds ? run?.members.find((each) => each.personId === personId) : null) ?? null,
       benefits: facts.filter((fact) => fact.personId === personId),
     };

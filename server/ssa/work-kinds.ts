@@ -11,7 +11,11 @@ function screeningWork(name: string, label: string, dismissedBy?: WorkKind['dism
 }
 
 // The subject of these is the exception.
-export const exceptionReview = screeningWork('ssa-exception-review', 'Review a screening exception');
+export const exceptionReview: WorkKind = {
+  name: 'ssa-exception-review',
+  label: 'Review a screening exception',
+  href: ({ caseId, personId }) => `/cases/${caseId ?? ''}/screening/members/${personId ?? ''}/review`,
+};
 export const ssnFollowUp = screeningWork('ssa-ssn-follow-up', 'Follow up on a missing SSN', 'worker');
 
 // The subject of these is the person.
