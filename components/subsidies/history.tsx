@@ -8,7 +8,7 @@ import { Card, Section } from '../ui/headings';
 import { Link } from '../ui/link';
 import { Table } from '../ui/table';
 import { Tag } from '../ui/tag';
-import { addressOf, namesIn } from './wording';
+import { addressOf, namesIn, neverStarted } from './wording';
 
 interface Props {
   agreement: AgreementFile;
@@ -75,7 +75,10 @@ export function Chains({ agreement, opensCase }: Props & { opensCase: boolean })
     id: String(index),
     cells: [
       status === 'pending' ? formatDate(effectiveFrom) : startOf(statuses, index, effectiveFrom),
-      <Tag key="status" {...statusLabels[status]} />,
+      <Tag
+        key="status"
+        {...(status === 'terminated' && !agreement.firstActiveOn ? neverStarted : statusLabels[status])}
+      />,
       lines(ground && grounds[ground], statusNotes[index]?.note),
       statusNotes[index]?.author ?? (ground ? 'The daily check' : 'The legacy system'),
       noticeId &&

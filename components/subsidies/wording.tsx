@@ -23,9 +23,11 @@ export function namesIn({ names }: AgreementSummary, parties: readonly Party[], 
   return formatList(parties.flatMap((party) => (party.role === role ? (names[party.personId] ?? []) : [])));
 }
 
+export const neverStarted: Status = { label: 'Never started', tone: 'neutral' };
+
 /** The latest status may start on a day that has not come. */
 export function standingOf({ status, statusSince, firstActiveOn }: AgreementSummary, today: IsoDate): Status {
-  if (status === 'terminated' && !firstActiveOn) return { label: 'Never started', tone: 'neutral' };
+  if (status === 'terminated' && !firstActiveOn) return neverStarted;
   if (statusSince <= today) return statusLabels[status];
   return {
     label: `${statusLabels[status].label} from ${formatDate(statusSince)}`,

@@ -6,13 +6,14 @@ const { content } = readShippedRulesets('georgia').find(({ key }) => key === 'me
 const said = (condition) => conditionInWords(content, condition, '2026-11-09');
 
 test.each([
-  ['true, null', 'yes, or not known'],
-  ['!= null', 'known'],
+  ['true, null', 'yes, or none on record'],
+  ['!= null', 'on record'],
   ["!= 'no_longer_disabled'", 'anything but no longer disabled'],
   ["'iv_e', 'ssi_recipient'", 'IV-E, or SSI recipient'],
+  ["'in_month'", 'in the eligibility month'],
   ["'PARENT_CARETAKER'", 'Parent/Caretaker'],
   ['>= figure.childAge and < figure.agedAge', 'at least 19 years and under 65 years'],
-  ['$ == null or $ > 3', 'not known, or over 3'],
+  ['$ == null or $ > 3', 'none on record, or over 3'],
   ['<= figure.ssiResourceLimit.couple', 'at most $3,000.00'],
   ["d($) < d('1977-05-01')", 'before May 1, 1977'],
   ['> ceiling', 'over the limit'],

@@ -7,7 +7,7 @@ import { spelledOut } from './wording';
 const constants = new Map([
   ['true', 'yes'],
   ['false', 'no'],
-  ['null', 'not known'],
+  ['null', 'none on record'],
 ]);
 
 const comparisons: Record<string, [ofAmounts: string, ofDates: string]> = {
@@ -25,10 +25,26 @@ const amounts = new Map([
   ['standard', 'the standard of need'],
 ]);
 
+/** Tokens that say too little when they are only spelled out. */
+const answers = new Map([
+  ['aged_out', 'in foster care, and on Medicaid, at 18'],
+  ['aged_out_uncovered', 'in foster care, without Medicaid, at 18'],
+  ['awaited', 'the first order has not arrived'],
+  ['barring', 'abuse, a crime against children or similar violence'],
+  ['constructive', 'on paper, from a relative living elsewhere'],
+  ['first_order', 'in the first order'],
+  ['in_month', 'in the eligibility month'],
+  ['physical', 'left the home'],
+  ['state_determined', 'found so by the state'],
+  ['stayed', 'stayed with the relative who lost custody'],
+  ['step_relatives_spouse', 'spouse of a stepparent or stepsibling'],
+]);
+
 function tokenInWords({ classes }: RulesetContent, token: string): string {
   const className = classes.find(({ coa }) => coa === token)?.name.en;
   return (
     className ??
+    answers.get(token) ??
     spelledOut(token).replace(/\b(ssi|ssdi|abd|qrtp|iv e)\b/g, (word) => word.toUpperCase().replace(' ', '-'))
   );
 }
@@ -51,7 +67,7 @@ function termInWords(content: RulesetContent, term: string, today: IsoDate): str
   const [, operator = '==', operand = ''] = /^(?:(?:\$ )?([<>]=?|[!=]=) ?)?(.*)$/s.exec(term) ?? [];
   const value = valueInWords(content, operand, today);
   if (value === undefined || operator === '==') return value;
-  if (operator === '!=') return operand === 'null' ? 'known' : `anything but ${value}`;
+  if (operator === '!=') return operand === 'null' ? 'on record' : `anything but ${value}`;
   return `${comparisons[operator]?.[0] ?? ''} ${value}`;
 }
 

@@ -88,6 +88,7 @@ interface Worker {
   unit: string;
   /** Null outside the actor's unit. */
   cases: number | null;
+  active: boolean;
   canReceive: boolean;
 }
 
@@ -95,7 +96,7 @@ interface Worker {
 export function listWorkers({ unitId }: Actor): Promise<Worker[]> {
   return selectRows(
     db(),
-    sql`SELECT s.id, s.name, u.name AS unit, s.active AND s.programs <> '{}' AS "canReceive",
+    sql`SELECT s.id, s.name, u.name AS unit, s.active, s.active AND s.programs <> '{}' AS "canReceive",
           CASE WHEN u.id = ${unitId} THEN (SELECT count(*) FROM "Case" WHERE "workerId" = s.id) END AS cases
         FROM "Staff" s JOIN "Unit" u ON u.id = s."unitId" WHERE s.active OR u.id = ${unitId}
         ORDER BY u.id <> ${unitId}, s.name`,

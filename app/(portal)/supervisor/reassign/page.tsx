@@ -20,9 +20,9 @@ export default async function Reassign({ searchParams }: Page): Promise<ReactNod
   ]);
   const options = (chosen: typeof workers): Record<string, string> =>
     Object.fromEntries(
-      chosen.map(({ id, name, unit, cases }) => [
+      chosen.map(({ id, name, unit, active, cases }) => [
         id,
-        `${name} (${cases === null ? `${unit} unit` : formatCount(cases, 'case')})`,
+        `${name} (${active ? '' : 'deactivated, '}${cases === null ? `${unit} unit` : formatCount(cases, 'case')})`,
       ]),
     );
   const fields: Fields = {
