@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 // A file that calls `vi.mock` belongs here, or its mock would reach the next file in a shared process.
 const mocking = [
+  'app/server-api.test.ts',
   'cli/migrate.test.ts',
   'server/access-matrix.test.ts',
   'server/*/production.test.ts',

@@ -6,6 +6,7 @@ import type { DataListProps } from '#components/ui/data-list';
 import type { Permission } from '#server/platform/access';
 import { sessionOf } from '#server/platform/auth';
 import type { ListPage } from '#server/platform/lists';
+import { errorClass } from '#server/platform/log';
 import { isRefusal } from '#server/platform/refusal';
 import { createCaller } from '#server/router';
 
@@ -19,7 +20,8 @@ export const api = createCaller(context, {
   onError({ error }) {
     // A redirect thrown while the context was made arrives here wrapped.
     if (error.cause && 'digest' in error.cause) throw error.cause;
-    if (!isRefusal(error.cause)) return;
+    // Next.js prints whatever a page throws, and a database's message may quote personal data.
+    if (!isRefusal(error.cause)) throw new Error(`A page could not read its data (${errorClass(error.cause)}).`);
     if (error.cause.kind === 'forbidden') redirect('/not-allowed');
     if (error.cause.kind === 'not-found' || error.cause.code === 'invalid-input') notFound();
   },
