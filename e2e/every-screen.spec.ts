@@ -1,3 +1,4 @@
+import { emailOf } from '../cli/demo/staff';
 import { signInOverHttp } from '../testing/sign-in';
 import { checkScreen, expect, inDatabase, openCaseOf, signIn, test } from './portal';
 
@@ -10,7 +11,7 @@ const wordsOf = (html) => html.replaceAll(/<(script|code|details)\b.*?<\/\1>/gs,
 
 /** Follows the links that one role is offered, a few for each screen. */
 async function walk(baseURL, role) {
-  const cookie = await signInOverHttp(baseURL, `${role}@example.org`);
+  const cookie = await signInOverHttp(baseURL, emailOf(role));
   const [paths, visits, faults] = [new Set(['/']), new Map(), []];
   for (const path of paths) {
     const response = await fetch(baseURL + path, { headers: { cookie } });

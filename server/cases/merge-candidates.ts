@@ -35,6 +35,8 @@ export interface Records {
   duplicate: PersonRecord;
 }
 
+export const NOTHING_TO_MERGE = 'These records are merged already, or one of them has a case outside your unit.';
+
 /** A merge changes every case of both people, so each of those must be in scope. A merged person has none. */
 export async function loadRecords(tx: Tx, actor: Actor, { survivorId, duplicateId }: Pair): Promise<Records> {
   const people = await selectRows<PersonRecord>(
@@ -48,12 +50,7 @@ export async function loadRecords(tx: Tx, actor: Actor, { survivorId, duplicateI
         WHERE p.id IN (${survivorId}, ${duplicateId}) GROUP BY p.id HAVING bool_and(${inScope(actor)})`,
   );
   const [survivor, duplicate] = [survivorId, duplicateId].map((id) => people.find(({ personId }) => personId === id));
-  if (!survivor || !duplicate)
-    throw new Refusal(
-      'not-found',
-      'not-found',
-      'These records are merged already, or one of them has a case outside your unit.',
-    );
+  if (!survivor || !duplicate) throw new Refusal('not-found', 'not-found', NOTHING_TO_MERGE);
   if (survivor === duplicate) throw invalid('same-person', 'Choose two different records.');
   return { survivor, duplicate };
 }

@@ -1,6 +1,6 @@
 import { formatMoney } from '#server/platform/format';
 import type { ConversionRecordState, ConversionSource, ConversionState } from '#server/platform/generated/enums';
-import type { Status } from '#server/platform/tone';
+import { interruptedStatus, type Status } from '#server/platform/tone';
 import { programs, type SubsidyProgram } from '#server/subsidies/policy';
 import type { Batch } from './batches';
 import type { Finding } from './checks/findings';
@@ -14,7 +14,7 @@ const batchStatuses: Record<ConversionState, Status> = {
 };
 
 export function batchStatus({ state, setback }: Pick<Batch, 'state' | 'setback'>): Status {
-  return setback === 'stopped' ? { label: 'Interrupted', tone: 'bad' } : batchStatuses[state];
+  return setback === 'stopped' ? interruptedStatus : batchStatuses[state];
 }
 
 export const recordStatuses: Record<ConversionRecordState, Status> = {

@@ -2,7 +2,8 @@ import type { Pair } from '#server/cases/merge-candidates';
 import { today } from '#server/platform/clock';
 import { insertRows, newId, type NewRow, selectRows, sql, type Tx } from '#server/platform/database';
 import { finishWork } from '#server/work/work-items';
-import { loadSituation, settleCase } from './finishing/situation';
+import { loadSituation } from './finishing/situation';
+import { settleReports } from './settle-reports';
 import { applicationWork } from './work-kinds';
 
 const coverageConflicts = {
@@ -58,8 +59,8 @@ export async function handOverCoverage(
 /** Finishes what was owed only for a record that has now left these cases. Whoever is left is determined again. */
 export async function finishMergedWork(tx: Tx, caseIds: readonly string[]): Promise<void> {
   for (const caseId of caseIds) {
-    const { owed, household } = await loadSituation(tx, caseId);
-    if (owed.length === 0) await settleCase(tx, caseId);
+    const { ruleset, owed, household } = await loadSituation(tx, caseId);
+    if (owed.length === 0) await settleReports(tx, ruleset, [{ caseId, owed, wasWaiting: true }]);
     if (household.members.every(({ leftOn }) => leftOn)) await finishWork(tx, applicationWork, [caseId]);
   }
 }

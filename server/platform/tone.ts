@@ -5,3 +5,6 @@ export interface Status {
   label: string;
   tone: Tone;
 }
+
+/** Any long job that a fault has stopped. */
+export const interruptedStatus: Status = { label: 'Interrupted', tone: 'bad' };

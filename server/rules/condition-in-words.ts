@@ -1,6 +1,6 @@
 import type { IsoDate } from '#server/platform/dates';
 import { formatDate } from '#server/platform/format';
-import { describeValue } from './figures';
+import { describeValue, findPeriod } from './figures';
 import type { RulesetContent } from './ruleset';
 import { spelledOut } from './wording';
 
@@ -55,7 +55,7 @@ function valueInWords(content: RulesetContent, text: string, today: IsoDate): st
   if (token) return tokenInWords(content, token);
   const [, name = '', part] = /^figure\.(\w+)(?:\.(individual|couple))?$/.exec(text) ?? [];
   const figure = Object.hasOwn(content.figures, name) ? content.figures[name] : undefined;
-  const { value } = figure?.periods.findLast(({ startsOn }) => startsOn <= today) ?? {};
+  const value = figure && findPeriod(figure, today)?.value;
   const amount = typeof value === 'object' && 'couple' in value && part ? value[part as keyof typeof value] : value;
   if (figure && typeof amount === 'number') return describeValue(amount, figure.unit);
   return constants.get(text) ?? amounts.get(text);

@@ -1,7 +1,7 @@
 import type { IsoDate } from '#server/platform/dates';
 import { conditionInWords } from './condition-in-words';
 import type { Graph, Row } from './content';
-import { describeValue } from './figures';
+import { describeValue, findPeriod } from './figures';
 import { stepsOf, tablesOf } from './graph';
 import type { RulesetContent } from './ruleset';
 import { missing } from './snapshots';
@@ -36,7 +36,7 @@ export function graphTitle({ nodes }: Graph): string {
 function inWords({ figures, classes }: RulesetContent, sentence: string, today: IsoDate): string {
   return sentence.replace(/\{(\w+)\}/g, (_, name: string) => {
     const figure = figures[name];
-    const { value } = figure?.periods.findLast(({ startsOn }) => startsOn <= today) ?? {};
+    const value = figure && findPeriod(figure, today)?.value;
     if (!figure || typeof value !== 'number') return `[${findingValues[name] ?? figure?.label ?? name}]`;
     // A sentence about a class gives the unit itself, since it has to do so in two languages.
     return classes.length > 0 ? String(value) : describeValue(value, figure.unit);

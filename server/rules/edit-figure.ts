@@ -7,6 +7,7 @@ import { optional, typedMoney, typedText } from '#server/platform/typed';
 import type { Figure, FigureValue } from './content';
 import { editDraft, type Saved } from './drafts';
 import { amountsIn, withAmounts } from './fields';
+import { findPeriod } from './figures';
 import type { RulesetContent } from './ruleset';
 import type { removePeriodSchema, saveFigureSchema } from './schema';
 import { missing } from './snapshots';
@@ -49,7 +50,7 @@ export function saveFigure(tx: Tx, actor: Actor, input: z.output<typeof saveFigu
   const { name, startsOn, citation, unconfirmed, successorDue = null } = input;
   return editDraft(tx, actor, input, ({ content }) => {
     const figure = figureIn(content, name);
-    const model = figure.periods.findLast((period) => period.startsOn <= startsOn) ?? figure.periods[0];
+    const model = findPeriod(figure, startsOn) ?? figure.periods[0];
     if (!model) throw missing('value');
     const amounts = readAmounts(figure, model.value, input.amounts);
     const periods = [

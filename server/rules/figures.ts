@@ -29,8 +29,12 @@ export function figureNamed({ content }: Ruleset, name: string): Figure {
   return named(content.figures[name], 'figure', name);
 }
 
+export function findPeriod(figure: Figure, date: IsoDate): Period | undefined {
+  return figure.periods.findLast(({ startsOn }) => startsOn <= date);
+}
+
 export function periodOn(figure: Figure, date: IsoDate): Period {
-  const period = figure.periods.findLast(({ startsOn }) => startsOn <= date);
+  const period = findPeriod(figure, date);
   if (period) return period;
   throw invalid('no-figure', `The rules have no “${figure.label}” for ${formatDate(date)}. Use a later date.`);
 }

@@ -1,7 +1,7 @@
 // What the import screens say. This file goes to the browser.
 import type { Fields } from '#server/platform/fields';
 import type { ImportKind, ImportState, UnmatchedReason } from '#server/platform/generated/enums';
-import type { Status } from '#server/platform/tone';
+import { interruptedStatus, type Status } from '#server/platform/tone';
 
 interface KindWording {
   slug: string;
@@ -66,7 +66,7 @@ export const importStates: Record<ImportState | 'stopped', Status> = {
   applied: { label: 'Applied', tone: 'good' },
   refused: { label: 'Cannot be used', tone: 'bad' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },
-  stopped: { label: 'Interrupted', tone: 'bad' },
+  stopped: interruptedStatus,
 };
 
 export const unmatchedReasons: Record<UnmatchedReason, string> = {

@@ -1,7 +1,7 @@
 // What a mass run asks and says. This file goes to the browser.
 import type { Fields } from '#server/platform/fields';
 import type { MassRunState } from '#server/platform/generated/enums';
-import type { Status } from '#server/platform/tone';
+import { interruptedStatus, type Status } from '#server/platform/tone';
 import { classesOfAssistance, type Coa, coas } from '../classes';
 
 export const cohorts = {
@@ -59,7 +59,7 @@ export const runStates = {
 } as const satisfies Record<MassRunState, Status>;
 
 export function runStatus({ state, interrupted }: { state: MassRunState; interrupted: boolean }): Status {
-  return interrupted ? { label: 'Interrupted', tone: 'bad' } : runStates[state];
+  return interrupted ? interruptedStatus : runStates[state];
 }
 
 export const effects = {

@@ -1,5 +1,5 @@
 import type { SsaBatchState } from '#server/platform/generated/enums';
-import type { Status } from '#server/platform/tone';
+import { interruptedStatus, type Status } from '#server/platform/tone';
 import type { FileSource } from './fields';
 
 export const sourceLeads: Record<FileSource, string> = {
@@ -15,7 +15,7 @@ export const batchStates: Record<SsaBatchState | 'stopped', Status> = {
   applied: { label: 'Applied', tone: 'good' },
   refused: { label: 'Not loaded', tone: 'bad' },
   cancelled: { label: 'Cancelled', tone: 'neutral' },
-  stopped: { label: 'Interrupted', tone: 'bad' },
+  stopped: interruptedStatus,
 };
 
 /** Why a record is not applied. */

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { NotFound } from '#components/shell/not-found';
+import { NOTHING_TO_MERGE } from '#server/cases/merge-candidates';
 
 export default function NothingToMerge(): ReactNode {
-  return <NotFound>These records are merged already, or one of them has a case outside your unit.</NotFound>;
+  return <NotFound>{NOTHING_TO_MERGE}</NotFound>;
 }
