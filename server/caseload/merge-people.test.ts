@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MAX_ATTEMPTS } from '#server/platform/jobs/run-job';
 import { drain, refusalOf, signIn } from '#testing/portal';
 import { changeReport, givenCase, monthly, noLongerDisabled, onSsi, pickleCandidate } from '#testing/households';
 import { casesModule } from '#server/cases/module';
@@ -65,6 +66,19 @@ test.each(['a case of their own', 'the same case'])(
     expect(await owed()).toEqual([]);
   },
 );
+
+test('finishes an undecided application on the case that it empties', async () => {
+  const [survivor, duplicate] = [await givenCase(), await givenCase([uncovered])];
+  const { caseId } = duplicate;
+  await carla.medicaid.runAgain({ caseId });
+  const { id: subjectId } = await db().order.findFirst({ where: { caseId } });
+  await db().job.updateMany({ where: { subjectId }, data: { attempts: MAX_ATTEMPTS } });
+  await drain();
+  const owed = () => db().workItem.findMany({ where: { caseId, finishedOn: null } });
+  expect(await owed()).toMatchObject([{ kind: 'undecided-application' }]);
+  await merge(survivor, duplicate);
+  expect(await owed()).toEqual([]);
+});
 
 test('is refused while both are covered, and then gives the survivor every past day of either', async () => {
   const [survivor, duplicate] = [await givenCase([{ facts: onSsi }]), await givenCase([{ facts: onSsi }])];
