@@ -60,6 +60,8 @@ test('someone who may only read is not shown a form, and a page that fails keeps
     await expect(other.getByRole('heading', { name: 'This page could not be shown' })).toBeVisible();
     await expect(other.getByRole('searchbox')).toBeVisible();
     await checkScreen(other, 'page-failed');
+    // A live refresh relies on this, to know when it must wait.
+    expect((await other.request.head(other.url())).status()).toBe(500);
   } finally {
     await inDatabase('ALTER TABLE "Mislaid" RENAME TO "Note"');
   }

@@ -91,6 +91,7 @@ test('an edit survives a dropped network and a stale version', async ({ page, co
   await context.setOffline(true);
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByText('could not be reached')).toBeVisible();
+  await expect(page.getByText('This may not have been saved')).toBeVisible();
   await context.setOffline(false);
 
   const other = await context.newPage();
@@ -120,12 +121,16 @@ test('a live update that cannot be fetched waits, and keeps what was typed', asy
   await openCaseOf(page, 'June Pruitt');
   await page.getByRole('link', { name: 'Notes', exact: true }).click();
   await page.getByLabel('New note').fill('Half a thought');
-  await page.route(/\/notes/, (route) => route.abort());
+  let answer = (route) => route.fulfill({ status: 502, contentType: 'text/html', body: 'Bad gateway' });
+  await page.route(/\/notes/, (route) => answer(route));
+  const refused = page.waitForResponse((response) => response.status() === 502);
 
   const other = await context.newPage();
   await other.goto(page.url());
   await other.getByLabel('New note').fill('Written in another tab');
   await other.getByRole('button', { name: 'Save the note' }).click();
+  await refused;
+  answer = (route) => route.abort();
   await expect(page.getByText('You are offline')).toBeVisible();
   await checkScreen(page, 'offline');
 

@@ -1,7 +1,7 @@
 'use client';
-import { useRouter } from 'next/navigation';
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
 import { client } from '../api';
+import { useCarefulRefresh } from './use-careful-refresh';
 
 function onVisibilityChange(notify: () => void): () => void {
   document.addEventListener('visibilitychange', notify);
@@ -17,7 +17,7 @@ export function useLive(
   caseId: string | undefined,
   onUpdate?: (update: unknown) => void,
 ): void {
-  const router = useRouter();
+  const refresh = useCarefulRefresh();
   const visible = useSyncExternalStore(
     onVisibilityChange,
     () => document.visibilityState === 'visible',
@@ -25,7 +25,7 @@ export function useLive(
   );
   const onData = useEffectEvent((update: unknown) => {
     onUpdate?.(update);
-    router.refresh();
+    refresh();
   });
 
   useEffect(() => {
