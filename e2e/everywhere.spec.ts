@@ -119,7 +119,10 @@ test('an edit survives a dropped network and a stale version', async ({ page, co
 test('a live update that cannot be fetched waits, and keeps what was typed', async ({ page, context }) => {
   await signIn(page);
   await openCaseOf(page, 'June Pruitt');
-  await page.getByRole('link', { name: 'Notes', exact: true }).click();
+  // A page refreshes once as its stream opens. That must be over before the server starts to fail.
+  const caughtUp = page.waitForResponse(/\/notes\?_rsc/);
+  await page.goto(`${page.url().split('/', 5).join('/')}/notes`);
+  await caughtUp;
   await page.getByLabel('New note').fill('Half a thought');
   let answer = (route) => route.fulfill({ status: 502, contentType: 'text/html', body: 'Bad gateway' });
   await page.route(/\/notes/, (route) => answer(route));
